@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(pixelpair VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Dense correspondence on CPUs and CUDA, with the same bits")
+
+set(PIXELPAIR_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if nvcc is found")
+option(PIXELPAIR_TOOLS "Build the file library and the command line" ON)
+option(PIXELPAIR_PYTHON "Build the Python binding" OFF)
+option(PIXELPAIR_TESTS "Build the tests, benchmarks and examples" OFF)
+option(PIXELPAIR_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Compilers.cmake)
+include(cmake/Kernels.cmake)
+
+add_subdirectory(src)
+if(PIXELPAIR_TOOLS)
+  add_subdirectory(src/io)
+  add_subdirectory(cli)
+endif()
+if(PIXELPAIR_PYTHON)
+  add_subdirectory(python)
+endif()
+if(PIXELPAIR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()

@@ -1,0 +1,31 @@
+# pixelpair_add_kernels(TARGET FILE...) compiles each file of kernels once for every instruction
+# set of the target processor, and once more with nvcc. See src/runtime/kernel.h.
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(PIXELPAIR_ISAS avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(PIXELPAIR_ISAS neon)
+endif()
+set(PIXELPAIR_FLAGS_avx2 -mavx2 -mfma -mbmi -mtune=haswell)
+set(PIXELPAIR_FLAGS_avx512 -mavx2 -mfma -mbmi -mavx512f -mavx512vl -mavx512bw -mavx512dq
+                           -mtune=skylake-avx512)
+
+function(pixelpair_add_kernels target)
+  foreach(file IN LISTS ARGN)
+    set(copy ${CMAKE_CURRENT_BINARY_DIR}/kernels/${file})
+    set(body "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${file}\"\n")
+    # Vectors never cross a call that is not inlined, so their ABI does not matter.
+    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+    target_sources(${target} PRIVATE ${file})
+    foreach(isa IN LISTS PIXELPAIR_ISAS)
+      file(CONFIGURE OUTPUT ${copy}.${isa}.c CONTENT "#define PXP_KERNEL_ISA ${isa}\n${body}")
+      set_source_files_properties(${copy}.${isa}.c PROPERTIES
+                                  COMPILE_OPTIONS "-Wno-psabi;${PIXELPAIR_FLAGS_${isa}}")
+      target_sources(${target} PRIVATE ${copy}.${isa}.c)
+    endforeach()
+    if(PIXELPAIR_HAS_CUDA)
+      file(CONFIGURE OUTPUT ${copy}.cu CONTENT "${body}")
+      target_sources(${target} PRIVATE ${copy}.cu)
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,12 @@
+/* The whole API of the core library. Files, metrics, pictures and rendered scenes are in a second
+ * library: see pixelpair/io.h. */
+#ifndef PIXELPAIR_H
+#define PIXELPAIR_H
+
+#include "pixelpair/context.h"
+#include "pixelpair/error.h"
+#include "pixelpair/flow.h"
+#include "pixelpair/image.h"
+#include "pixelpair/settings.h"
+
+#endif

@@ -1,0 +1,1 @@
+#include "pixelpair/pixelpair.h"

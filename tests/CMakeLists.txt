@@ -1,0 +1,15 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# pixelpair_add_test(NAME SOURCE... [LIBRARIES ...]) builds a cmocka program and gives it to CTest.
+# A program that cannot run here, for want of a GPU, exits with 77 and is reported as skipped.
+function(pixelpair_add_test name)
+  cmake_parse_arguments(TEST "" "" LIBRARIES ${ARGN})
+  add_executable(test_${name} ${TEST_UNPARSED_ARGUMENTS})
+  target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA ${TEST_LIBRARIES})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(io)
