@@ -1,3 +1,11 @@
 # The core library: it needs only libc, libm and threads.
-add_library(pixelpair image/image.c)
+add_library(pixelpair)
 target_include_directories(pixelpair PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_compile_definitions(pixelpair PRIVATE PXP_HAS_CUDA=$<BOOL:${PIXELPAIR_HAS_CUDA}>
+                                             PXP_VERSION="${PROJECT_VERSION}")
+find_package(Threads REQUIRED)
+target_link_libraries(pixelpair PRIVATE Threads::Threads m)
+
+# Each folder lists its own sources.
+include(runtime/sources.cmake)
+include(image/sources.cmake)

@@ -6,6 +6,7 @@
 #include "pixelpair/dis.h"
 #include "pixelpair/image.h"
 #include "pixelpair/settings.h"
+#include "pixelpair/timing.h"
 
 typedef struct pxp_flow_options {
     /* The sample values that mean black and white. By default uint8 is 0...255, and other types
@@ -48,12 +49,6 @@ PXP_API void pxp_flow_destroy(pxp_flow **estimator);
 PXP_API pxp_status pxp_flow_compute(pxp_flow *estimator, const pxp_image *first,
                                     const pxp_image *second, const pxp_image *hint,
                                     const pxp_image *flow, pxp_error *error);
-
-typedef struct pxp_timing {
-    const char *stage; /* such as "pyramid" or "search"; a static string */
-    int level;         /* of the pyramid; 0 is the full size */
-    double milliseconds;
-} pxp_timing;
 
 /* While this is on, each call times its stages one by one, which is slower and waits for the
  * GPU. */

@@ -27,8 +27,9 @@ typedef enum pxp_memory {
 } pxp_memory;
 
 enum {
-    PXP_MAX_SIDE = 32768,    /* the largest width or height */
-    PXP_MAX_PIXELS = 1 << 29 /* the largest width times height */
+    PXP_MAX_SIDE = 32768,     /* the largest width or height */
+    PXP_MAX_PIXELS = 1 << 29, /* the largest width times height */
+    PXP_MAX_COUNT = 1 << 24   /* the largest batch */
 };
 
 /* Sample (n, y, x, c) lies at data + n * image_stride + y * row_stride + x * pixel_stride +
@@ -62,7 +63,8 @@ PXP_API pxp_status pxp_image_allocate(pxp_context *context, pxp_image *image, px
 PXP_API void pxp_image_free(pxp_image *image);
 
 /* Copies between images that differ at most in strides and memory, after the work queued on the
- * context's stream, and waits for the copy. Two host images need no context. */
+ * context's stream, and waits for the copy. An image on the device must have no gaps. Two host
+ * images need no context. */
 PXP_API pxp_status pxp_image_copy(pxp_context *context, const pxp_image *from, const pxp_image *to,
                                   pxp_error *error);
 

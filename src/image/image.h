@@ -1,0 +1,33 @@
+/* Checking the caller's images, and reasoning about their layout. */
+#ifndef PXP_IMAGE_IMAGE_H
+#define PXP_IMAGE_IMAGE_H
+
+#include "pixelpair/image.h"
+
+#include <stdbool.h>
+
+const char *pxp_type_name(pxp_type type);
+
+/* Whether the view is well formed and the context can reach it. `name` starts the message. The
+ * context may be NULL. */
+pxp_status pxp_image_check(pxp_context *context, const char *name, const pxp_image *image,
+                           pxp_error *error);
+
+/* Fails if two samples of an output could share an address. */
+pxp_status pxp_image_check_writable(const char *name, const pxp_image *image, pxp_error *error);
+
+/* Fails unless the two have the same width, height and count. */
+pxp_status pxp_image_check_same_size(const char *name, const pxp_image *image,
+                                     const char *other_name, const pxp_image *other,
+                                     pxp_error *error);
+
+/* The size of the samples alone. */
+size_t pxp_image_bytes(const pxp_image *image);
+
+/* Whether the samples, in any order of axes, fill pxp_image_bytes from `data` on. */
+bool pxp_image_is_dense(const pxp_image *image);
+
+/* The same shape and memory with packed, interleaved strides. */
+pxp_image pxp_image_packed_like(const pxp_image *image, void *data);
+
+#endif

@@ -1,0 +1,3 @@
+target_sources(pixelpair PRIVATE
+  image/image.c
+  image/transfer.c)

@@ -1,0 +1,27 @@
+/* Bringing an operation's host images to the GPU and back. */
+#ifndef PXP_IMAGE_TRANSFER_H
+#define PXP_IMAGE_TRANSFER_H
+
+#include "pixelpair/image.h"
+
+#include <stdbool.h>
+
+/* Device memory that stands in for one argument, kept between calls. A zeroed mirror is empty. */
+typedef struct pxp_mirror {
+    void *data;
+    size_t capacity;
+} pxp_mirror;
+
+/* Whether the context's kernels cannot use the image where it is. */
+bool pxp_needs_mirror(const pxp_context *context, const pxp_image *image);
+
+/* Gives the view that kernels should use: the image itself, or its mirror. For an input, the copy
+ * is queued; the caller must wait for the stream before it returns. */
+pxp_status pxp_mirror_input(pxp_context *context, pxp_mirror *mirror, const pxp_image *image,
+                            pxp_image *view, pxp_error *error);
+pxp_status pxp_mirror_output(pxp_context *context, pxp_mirror *mirror, const pxp_image *image,
+                             pxp_image *view, pxp_error *error);
+
+void pxp_mirror_release(pxp_mirror *mirror);
+
+#endif

@@ -1,0 +1,53 @@
+/* A plan is the list of stages that computes one item of a batch, and the size of the scratch
+ * memory they share. It is the same for every back end, and cheap enough to write anew each call.
+ * Scratch starts with unknown contents. */
+#ifndef PXP_RUNTIME_PLAN_H
+#define PXP_RUNTIME_PLAN_H
+
+#include "runtime/kernel.h"
+
+#include <stdalign.h>
+#include <stdbool.h>
+
+typedef struct pxp_stage {
+    const pxp_kernel *kernel;
+    int columns, rows;
+    const char *section; /* with `level`, the name under which it is timed */
+    int level;
+    alignas(max_align_t) char args[PXP_MAX_ARGS_SIZE];
+} pxp_stage;
+
+/* A zeroed plan is empty. */
+typedef struct pxp_plan {
+    pxp_stage *stages;
+    int count, capacity;
+    size_t scratch_bytes;
+    const char *section;
+    int level;
+    bool out_of_memory; /* reported when the plan is run */
+} pxp_plan;
+
+/* Empties the plan but keeps its storage. */
+void pxp_plan_restart(pxp_plan *plan);
+
+void pxp_plan_release(pxp_plan *plan);
+
+/* Sets aside scratch memory, and returns its offset. */
+size_t pxp_plan_reserve(pxp_plan *plan, size_t bytes);
+
+/* Names the stages added from here on. */
+void pxp_plan_section(pxp_plan *plan, const char *section, int level);
+
+/* Appends a stage, which starts when the one before it has finished. */
+void pxp_plan_add(pxp_plan *plan, const pxp_kernel *kernel, const void *args, int columns,
+                  int rows);
+
+static inline int pxp_divide_up(int value, int divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+static inline int pxp_round_up(int value, int multiple) {
+    return pxp_divide_up(value, multiple) * multiple;
+}
+
+#endif

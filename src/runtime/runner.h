@@ -1,0 +1,23 @@
+/* A runner is what an operation keeps between calls: its plan, workspace and timings. */
+#ifndef PXP_RUNTIME_RUNNER_H
+#define PXP_RUNTIME_RUNNER_H
+
+#include "pixelpair/timing.h"
+#include "runtime/backend.h"
+
+/* Set `context` and zero the rest. */
+typedef struct pxp_runner {
+    pxp_context *context;
+    pxp_plan plan;
+    pxp_workspace workspace;
+    bool timed;
+    pxp_timing *timings; /* one for each run of stages with the same section and level */
+    int timing_count;
+} pxp_runner;
+
+/* Runs the plan once for each item. On CUDA this only queues the work, unless it is timed. */
+pxp_status pxp_runner_run(pxp_runner *runner, int items, pxp_error *error);
+
+void pxp_runner_release(pxp_runner *runner);
+
+#endif

@@ -1,0 +1,20 @@
+target_sources(pixelpair PRIVATE
+  runtime/context.c
+  runtime/plan.c
+  runtime/runner.c
+  runtime/settings.c
+  runtime/cpu/backend.c
+  runtime/cpu/isa.c
+  runtime/cpu/pool.c
+  runtime/cpu/schedule.c)
+
+if(PIXELPAIR_HAS_CUDA)
+  target_sources(pixelpair PRIVATE
+    runtime/cuda/backend.c
+    runtime/cuda/devices.c
+    runtime/cuda/graph.c
+    runtime/cuda/launch.c)
+  target_link_libraries(pixelpair PRIVATE CUDA::cudart_static)
+else()
+  target_sources(pixelpair PRIVATE runtime/cuda/absent.c)
+endif()
