@@ -1,0 +1,14 @@
+/* The whole API of the second library, pixelpair_io: files, metrics, pictures and rendered scenes.
+ *
+ * Its calls take single images in host memory, with any strides. They share no state, so any
+ * thread may call them. */
+#ifndef PIXELPAIR_IO_H
+#define PIXELPAIR_IO_H
+
+#include "pixelpair/io/files.h"
+#include "pixelpair/io/metrics.h"
+#include "pixelpair/io/output.h"
+#include "pixelpair/io/pictures.h"
+#include "pixelpair/io/render.h"
+
+#endif

@@ -1,0 +1,55 @@
+#include "io/formats/exif.h"
+
+#include "io/formats/samples.h"
+
+enum {
+    DIRECTORY_POINTER_OFFSET = 4,
+    ENTRY_BYTES = 12,
+    ENTRY_VALUE_OFFSET = 8,
+    ORIENTATION_TAG = 0x112,
+    UPRIGHT = 1,
+    LAST_ORIENTATION = 8
+};
+
+/* 0 beyond the end of the data. */
+static uint64_t number_at(pxp_bytes exif, uint64_t offset, size_t bytes) {
+    if (offset + bytes > exif.size)
+        return 0;
+    return pxp_load_unsigned(exif.data + offset, bytes, exif.data[0] == 'M');
+}
+
+static uint64_t find_orientation(pxp_bytes exif) {
+    const uint64_t directory = number_at(exif, DIRECTORY_POINTER_OFFSET, 4);
+    const uint64_t entries = number_at(exif, directory, 2);
+    for (uint64_t i = 0; i < entries; i++) {
+        const uint64_t entry = directory + 2 + i * ENTRY_BYTES;
+        if (number_at(exif, entry, 2) == ORIENTATION_TAG)
+            return number_at(exif, entry + ENTRY_VALUE_OFFSET, 2);
+    }
+    return UPRIGHT;
+}
+
+pxp_status pxp_exif_turn_upright(pxp_bytes exif, pxp_image *image, pxp_error *error) {
+    /* The stored image is mirrored first, and then transposed. */
+    static const struct {
+        bool mirror_x, mirror_y, transpose;
+    } TURNS[LAST_ORIENTATION + 1] = {
+        [2] = {true, false, false}, [3] = {true, true, false}, [4] = {false, true, false},
+        [5] = {false, false, true}, [6] = {false, true, true}, [7] = {true, true, true},
+        [8] = {true, false, true}};
+    const uint64_t orientation = find_orientation(exif);
+    if (orientation <= UPRIGHT || orientation > LAST_ORIENTATION)
+        return PXP_OK;
+    const bool mirror_x = TURNS[orientation].mirror_x, mirror_y = TURNS[orientation].mirror_y;
+    const bool transpose = TURNS[orientation].transpose;
+    const ptrdiff_t x_stride = mirror_x ? -image->pixel_stride : image->pixel_stride;
+    const ptrdiff_t y_stride = mirror_y ? -image->row_stride : image->row_stride;
+    pxp_image view = *image;
+    view.data =
+        pxp_raster_at(image, mirror_x ? image->width - 1 : 0, mirror_y ? image->height - 1 : 0);
+    view.width = transpose ? image->height : image->width;
+    view.height = transpose ? image->width : image->height;
+    view.pixel_stride = transpose ? y_stride : x_stride;
+    view.row_stride = transpose ? x_stride : y_stride;
+    return pxp_raster_rearrange(image, &view, error);
+}

@@ -1,0 +1,11 @@
+/* Turning a photograph upright, as its EXIF data asks. */
+#ifndef PXP_IO_FORMATS_EXIF_H
+#define PXP_IO_FORMATS_EXIF_H
+
+#include "io/formats/formats.h"
+
+/* `exif` starts at its TIFF header. Data that is damaged or has no orientation changes nothing, as
+ * in any viewer. */
+pxp_status pxp_exif_turn_upright(pxp_bytes exif, pxp_image *image, pxp_error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "io/formats/formats.h"
+
+#include "io/failure.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+static const pxp_codec *const CODECS[] = {[PXP_FILE_PNG] = &pxp_png_codec,
+                                          [PXP_FILE_JPEG] = &pxp_jpeg_codec,
+                                          [PXP_FILE_FLO] = &pxp_flo_codec,
+                                          [PXP_FILE_PFM] = &pxp_pfm_codec,
+                                          [PXP_FILE_NPY] = &pxp_npy_codec};
+
+enum {
+    CODEC_COUNT = sizeof CODECS / sizeof(const pxp_codec *)
+};
+
+const pxp_codec *pxp_codec_of(pxp_file_format format) {
+    return (unsigned)format < CODEC_COUNT ? CODECS[format] : NULL;
+}
+
+static bool starts_with(pxp_bytes file, const char *signature) {
+    return signature && file.size >= strlen(signature) &&
+           memcmp(file.data, signature, strlen(signature)) == 0;
+}
+
+pxp_status pxp_recognise_format(pxp_bytes file, pxp_file_format *format, pxp_error *error) {
+    if (file.size == 0)
+        return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is empty");
+    for (int i = 0; i < CODEC_COUNT; i++)
+        if (starts_with(file, CODECS[i]->signatures[0]) ||
+            starts_with(file, CODECS[i]->signatures[1])) {
+            *format = (pxp_file_format)i;
+            return PXP_OK;
+        }
+    return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is not a PNG, JPEG, .flo, PFM or .npy file");
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && extension && strcasecmp(dot, extension) == 0;
+}
+
+pxp_status pxp_file_format_for(const char *path, pxp_content content, pxp_file_format *format,
+                               pxp_error *error) {
+    static const struct {
+        unsigned excluded; /* a bit for each format */
+        const char *advice;
+    } CHOICES[] = {
+        [PXP_CONTENT_IMAGE] = {1U << PXP_FILE_FLO,
+                               "for an image, end it in .png, .jpg, .pfm or .npy"},
+        [PXP_CONTENT_FLOW] = {1U << PXP_FILE_JPEG, "for flow, end it in .flo, .png, .pfm or .npy"},
+        [PXP_CONTENT_MAP] = {1U << PXP_FILE_FLO | 1U << PXP_FILE_JPEG,
+                             "for a one-channel map, end it in .pfm, .png or .npy"},
+        [PXP_CONTENT_ANY] = {0, "end it in .png, .jpg, .flo, .pfm or .npy"}};
+    if (!path || !format || (unsigned)content > PXP_CONTENT_ANY)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "a pointer is NULL or the content is unknown");
+    for (int i = 0; i < CODEC_COUNT; i++)
+        if (!(CHOICES[content].excluded >> i & 1) &&
+            (has_extension(path, CODECS[i]->extensions[0]) ||
+             has_extension(path, CODECS[i]->extensions[1]))) {
+            *format = (pxp_file_format)i;
+            return PXP_OK;
+        }
+    pxp_describe_failure(error, PXP_ERROR_ARGUMENT, "the name chooses the format; %s",
+                         CHOICES[content].advice);
+    return pxp_name_file(PXP_ERROR_ARGUMENT, "write", path, error);
+}
+
+pxp_status pxp_check_payload(int64_t width, int64_t height, size_t pixel_bytes, size_t payload,
+                             pxp_error *error) {
+    PXP_TRY(pxp_raster_check_size(width, height, error));
+    const uint64_t expected = (uint64_t)(width * height) * pixel_bytes;
+    if (payload == expected)
+        return PXP_OK;
+    return PXP_FAIL(error, PXP_ERROR_FORMAT,
+                    "it is %s: %dx%d pixels take %" PRIu64 " bytes, and it has %zu",
+                    payload < expected ? "truncated" : "longer than its header says", (int)width,
+                    (int)height, expected, payload);
+}
+
+pxp_status pxp_check_compressed(int64_t width, int64_t height, uint64_t least_bytes, pxp_bytes file,
+                                pxp_error *error) {
+    PXP_TRY(pxp_raster_check_size(width, height, error));
+    if (file.size >= least_bytes)
+        return PXP_OK;
+    return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is truncated: %zu bytes cannot hold %dx%d pixels",
+                    file.size, (int)width, (int)height);
+}

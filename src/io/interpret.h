@@ -1,0 +1,11 @@
+/* From the samples that a file stores to the image, flow or map that they mean. */
+#ifndef PXP_IO_INTERPRET_H
+#define PXP_IO_INTERPRET_H
+
+#include "io/raster.h"
+
+/* Changes or replaces the packed `image`, which the caller frees even after a failure. */
+pxp_status pxp_interpret(pxp_file_format format, pxp_content content, pxp_image *image,
+                         pxp_error *error);
+
+#endif

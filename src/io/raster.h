@@ -1,0 +1,51 @@
+/* Checking, making and addressing the single host images that this library works on. */
+#ifndef PXP_IO_RASTER_H
+#define PXP_IO_RASTER_H
+
+#include "pixelpair/io/files.h"
+#include "runtime/error.h"
+
+#include <stdint.h>
+
+/* An image that is freed when it goes out of scope. */
+#define PXP_SCOPED_IMAGE __attribute__((cleanup(pxp_image_free))) pxp_image
+
+/* `name` starts the message. */
+pxp_status pxp_raster_check(const char *name, const pxp_image *image, pxp_error *error);
+
+/* The same, and that the image is flow or a map. */
+pxp_status pxp_raster_check_field(const char *name, const pxp_image *image, pxp_error *error);
+
+/* Checks a size that a file claims against the library's limits. */
+pxp_status pxp_raster_check_size(int64_t width, int64_t height, pxp_error *error);
+
+pxp_status pxp_raster_create(pxp_type type, pxp_format format, int width, int height,
+                             pxp_image *image, pxp_error *error);
+
+/* Replaces `image` by a packed copy of `view`, which looks at its samples in another order. */
+pxp_status pxp_raster_rearrange(pxp_image *image, const pxp_image *view, pxp_error *error);
+
+/* Such as "an 8-bit colour image" or "flow", for messages. */
+const char *pxp_raster_describe(const pxp_image *image);
+
+static inline void *pxp_raster_at(const pxp_image *image, int x, int y) {
+    return (char *)image->data + y * image->row_stride + x * image->pixel_stride;
+}
+
+static inline size_t pxp_raster_pixels(const pxp_image *image) {
+    return (size_t)image->width * (size_t)image->height;
+}
+
+typedef struct pxp_vector {
+    float x, y;
+} pxp_vector;
+
+/* A pixel of flow, or of a map with y = 0. */
+static inline pxp_vector pxp_field_at(const pxp_image *field, int x, int y) {
+    const char *pixel = pxp_raster_at(field, x, y);
+    return (pxp_vector){*(const float *)pixel, field->format == PXP_XY
+                                                   ? *(const float *)(pixel + field->channel_stride)
+                                                   : 0};
+}
+
+#endif
