@@ -87,6 +87,15 @@ static uint64_t least_bytes(j_decompress_ptr jpeg) {
     return jpeg->arith_code ? 0 : (uint64_t)first->width_in_blocks * first->height_in_blocks / 8;
 }
 
+/* A progressive file that was cut between scans and closed again draws no warning, only a blur. */
+static bool lacks_scans(j_decompress_ptr jpeg) {
+    for (int c = 0; jpeg->progressive_mode && c < jpeg->num_components; c++)
+        for (int i = 0; i < DCTSIZE2; i++)
+            if (jpeg->coef_bits[c][i] != 0)
+                return true;
+    return false;
+}
+
 /* CMYK is stored inverted, as Adobe's programs write it: 255 is no ink. */
 static void rgb_from_inks(const uint8_t *inks, uint8_t *rgb, int width) {
     for (int x = 0; x < width; x++, inks += 4)
@@ -122,6 +131,8 @@ static pxp_status read_image(jpeg_job *job, j_decompress_ptr jpeg, pxp_bytes fil
     PXP_TRY(pxp_raster_create(PXP_UINT8, jpeg->num_components == 1 ? PXP_GRAY : PXP_RGB,
                               (int)jpeg->image_width, (int)jpeg->image_height, image, job->error));
     jpeg_start_decompress(jpeg);
+    if (lacks_scans(jpeg))
+        return PXP_FAIL(job->error, PXP_ERROR_FORMAT, "the JPEG is truncated: it lacks scans");
     read_rows(jpeg, image);
     PXP_TRY(pxp_exif_turn_upright(find_exif(jpeg), image, job->error));
     jpeg_finish_decompress(jpeg); /* frees the markers */
