@@ -1,0 +1,20 @@
+# The command line. It sees only the libraries' public headers.
+find_package(Threads REQUIRED)
+include(GNUInstallDirs)
+
+add_executable(pixelpair_cli
+  main.c
+  commands/convert.c
+  commands/eval.c
+  commands/info.c
+  commands/show.c
+  common/arguments.c
+  common/device.c
+  common/frames.c
+  common/help.c
+  common/report.c
+  common/results.c)
+set_target_properties(pixelpair_cli PROPERTIES OUTPUT_NAME pixelpair)
+target_include_directories(pixelpair_cli PRIVATE .)
+target_link_libraries(pixelpair_cli PRIVATE pixelpair_io Threads::Threads m)
+install(TARGETS pixelpair_cli)

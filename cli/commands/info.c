@@ -1,0 +1,93 @@
+/* pixelpair info: what this machine can run on, or what files hold. */
+#include "common/report.h"
+
+#include <limits.h>
+#include <math.h>
+
+static pxp_status report_gpus(cli_report *report, pxp_error *error) {
+    int count = 0;
+    pxp_error absence;
+    const bool available = pxp_cuda_device_count(&count, &absence) == PXP_OK;
+    cli_report_number(report, "gpus", available ? count : 0, 0, "");
+    if (!available)
+        cli_report_text(report, "cuda", absence.message);
+    for (int i = 0; available && i < count; i++) {
+        pxp_cuda_device_info gpu;
+        char key[CLI_NAME_SIZE], text[PXP_MESSAGE_SIZE];
+        CLI_TRY(pxp_cuda_device_describe(i, &gpu, error));
+        snprintf(key, sizeof key, "cuda:%d", i);
+        snprintf(text, sizeof text, "%s, compute capability %d.%d, %zu MiB", gpu.name,
+                 gpu.compute_major, gpu.compute_minor, gpu.memory_bytes >> 20);
+        cli_report_text(report, key, text);
+    }
+    return PXP_OK;
+}
+
+static pxp_status describe_machine(const cli_arguments *arguments, pxp_error *error) {
+    CLI_SCOPED(pxp_context_destroy) pxp_context *context = NULL;
+    CLI_TRY(pxp_context_create(NULL, &context, error));
+    cli_report report = cli_report_begin(arguments);
+    cli_report_text(&report, "version", pxp_version());
+    cli_report_text(&report, "cpu", pxp_context_isa(context));
+    cli_report_number(&report, "threads", pxp_context_threads(context), 0, "");
+    CLI_TRY(report_gpus(&report, error));
+    cli_report_end(&report);
+    return PXP_OK;
+}
+
+static pxp_status report_field(cli_report *report, const pxp_image *field, pxp_error *error) {
+    const size_t channels = (size_t)pxp_format_channels(field->format);
+    const size_t pixels = (size_t)field->width * (size_t)field->height;
+    const bool is_flow = field->format == PXP_XY;
+    size_t known = 0;
+    for (size_t i = 0; i < pixels; i++)
+        known += !isnan(((const float *)field->data)[i * channels]);
+    pxp_range range = {NAN, NAN};
+    if (known)
+        CLI_TRY(pxp_known_range(field, &range, error));
+    cli_report_number(report, "known", 100.0 * (double)known / (double)pixels, 2, "%");
+    cli_report_number(report, is_flow ? "min_length" : "min", range.low, 3, is_flow ? "px" : "");
+    cli_report_number(report, is_flow ? "max_length" : "max", range.high, 3, is_flow ? "px" : "");
+    return PXP_OK;
+}
+
+static pxp_status describe_file(const cli_arguments *arguments, int index, pxp_error *error) {
+    static const char *const CONTENTS[] = {
+        [PXP_CONTENT_IMAGE] = "image", [PXP_CONTENT_FLOW] = "flow", [PXP_CONTENT_MAP] = "map"};
+    static const char *const TYPES[] = {
+        [PXP_UINT8] = "uint8", [PXP_UINT16] = "uint16", [PXP_FLOAT32] = "float32"};
+    CLI_IMAGE image = {0};
+    CLI_TRY(pxp_read(arguments->operands[index], PXP_CONTENT_ANY, &image, error));
+    cli_report report = cli_report_begin(arguments);
+    if (index > 0 && !report.json)
+        putchar('\n');
+    cli_report_text(&report, "file", arguments->operands[index]);
+    cli_report_text(&report, "content", CONTENTS[pxp_content_of(&image)]);
+    cli_report_number(&report, "width", image.width, 0, "");
+    cli_report_number(&report, "height", image.height, 0, "");
+    cli_report_number(&report, "channels", pxp_format_channels(image.format), 0, "");
+    if (pxp_content_of(&image) == PXP_CONTENT_IMAGE)
+        cli_report_text(&report, "type", TYPES[image.type]);
+    else
+        CLI_TRY(report_field(&report, &image, error));
+    cli_report_end(&report);
+    return PXP_OK;
+}
+
+static pxp_status run_info(const cli_arguments *arguments, pxp_error *error) {
+    if (arguments->operand_count == 0)
+        return describe_machine(arguments, error);
+    for (int i = 0; i < arguments->operand_count; i++)
+        CLI_TRY(describe_file(arguments, i, error));
+    return PXP_OK;
+}
+
+const cli_command cli_info_command = {
+    .name = "info",
+    .summary = "describe this machine's CPU and GPUs, or files",
+    .usage = "[FILE...] [OPTIONS]",
+    .description =
+        "Prints the version and the devices that can be used, or what each FILE holds.\n",
+    .most_operands = INT_MAX,
+    .options = {cli_report_options},
+    .run = run_info};

@@ -1,0 +1,30 @@
+/* Reading the two images that a subcommand matches. */
+#ifndef CLI_COMMON_FRAMES_H
+#define CLI_COMMON_FRAMES_H
+
+#include "common/command.h"
+
+typedef struct cli_pair {
+    pxp_image first, second;
+} cli_pair;
+
+/* Reads two images of one size, and gives them one sample type. An 8-bit image beside a 16-bit one
+ * is widened, which also settles `value_range` if it was automatic. Free the pair even on failure.
+ */
+pxp_status cli_read_pair(const char *first_path, const char *second_path, cli_pair *pair,
+                         pxp_range *value_range, pxp_error *error);
+
+void cli_pair_free(cli_pair *pair);
+
+/* Fails with a message that names both files. */
+pxp_status cli_check_same_size(const char *path, const pxp_image *image, const char *other_path,
+                               const pxp_image *other, pxp_error *error);
+
+/* Reads flow or a map, whichever the file holds. */
+pxp_status cli_read_field(const char *path, pxp_image *field, pxp_error *error);
+
+/* Reads a field, and a truth of the same kind and size. */
+pxp_status cli_read_with_truth(const char *path, const char *truth_path, pxp_image *field,
+                               pxp_image *truth, pxp_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Results on standard output: a line for each, or with --json one object on one line. */
+#ifndef CLI_COMMON_REPORT_H
+#define CLI_COMMON_REPORT_H
+
+#include "common/command.h"
+
+/* --json. */
+extern const cli_option cli_report_options[];
+
+typedef struct cli_report {
+    bool json;
+    int entries;
+} cli_report;
+
+cli_report cli_report_begin(const cli_arguments *arguments);
+
+void cli_report_text(cli_report *report, const char *key, const char *text);
+
+/* JSON gets every digit and no unit, and null for a number that is not finite. */
+void cli_report_number(cli_report *report, const char *key, double number, int decimals,
+                       const char *unit);
+
+void cli_report_end(const cli_report *report);
+
+/* Adds a score under the names that benchmarks of flow, or else of disparity, use. */
+void cli_report_score(cli_report *report, const pxp_score *score, pxp_content content);
+
+/* Prints a user's text with its control characters escaped, so that a terminal obeys none. */
+void cli_print_text(FILE *stream, const char *text);
+
+#endif
