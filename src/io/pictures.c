@@ -91,7 +91,7 @@ static void place_on_wheel(wheel_span *span, int count, float max_length) {
         const float x = u / max_length, y = v / max_length, radius = sqrtf(x * x + y * y);
         const bool beyond = radius > 1 + rounding;
         span->place[i] = (half_turns(-v, -u) + 1) * ((WHEEL_SIZE - 1) / 2.0F);
-        span->base[i] = known & !beyond ? UINT8_MAX * (1 - radius) : 0;
+        span->base[i] = (known & !beyond) ? UINT8_MAX * (1 - radius) : 0;
         span->gain[i] = beyond ? BEYOND_SCALE_SHADE : radius;
     }
 }
