@@ -9,3 +9,4 @@ target_link_libraries(pixelpair PRIVATE Threads::Threads m)
 # Each folder lists its own sources.
 include(runtime/sources.cmake)
 include(image/sources.cmake)
+include(flow/sources.cmake)

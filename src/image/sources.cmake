@@ -1,3 +1,5 @@
 target_sources(pixelpair PRIVATE
   image/image.c
+  image/pyramid.c
   image/transfer.c)
+pixelpair_add_kernels(pixelpair image/kernels.c)

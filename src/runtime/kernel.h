@@ -16,10 +16,27 @@ enum {
     PXP_BLOCK_ROWS = 4
 };
 
+/* The CUDA back end finds changed arguments by comparing bytes, so these must hold no padding.
+ * Declare them between the two macros. */
+#ifdef __CUDACC__
+#define PXP_BEGIN_ARGS
+#define PXP_END_ARGS
+#else
+#define PXP_BEGIN_ARGS _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wpadded\"")
+#define PXP_END_ARGS _Pragma("GCC diagnostic pop")
+#endif
+
 typedef struct pxp_site {
     char *scratch; /* this item's working memory; arguments name buffers by their offset in it */
     int column, row, item;
 } pxp_site;
+
+/* Where each item has a buffer: in its scratch, or in memory that outlives the run. */
+typedef struct pxp_place {
+    char *store; /* NULL for the scratch */
+    ptrdiff_t item_stride;
+    size_t offset;
+} pxp_place;
 
 /* The sites that one call of an entry point covers. A CPU entry takes one item. */
 typedef struct pxp_span {

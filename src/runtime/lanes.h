@@ -28,6 +28,15 @@ enum {
     PXP_ALL_LANES = (1 << PXP_LANES) - 1
 };
 
+PXP_INLINE float *pxp_scratch_floats(pxp_site site, size_t offset) {
+    return (float *)(site.scratch + offset);
+}
+
+PXP_INLINE char *pxp_locate(const pxp_place *place, pxp_site site) {
+    return (place->store ? place->store + site.item * place->item_stride : site.scratch) +
+           place->offset;
+}
+
 PXP_INLINE int pxp_min(int a, int b) {
     return a < b ? a : b;
 }
@@ -82,6 +91,16 @@ PXP_INLINE vfloat vf_square_sum(vfloat x, vfloat y) {
     return vf_fma(x, x, y * y);
 }
 
+/* 1/x and 1/sqrt(x) within 13% and 4%, for weights, of a positive, normal x. They treat the bits
+ * of a float as its logarithm, so unlike a processor's own estimates they are the same on all. */
+PXP_INLINE vfloat vf_rough_reciprocal(vfloat x) {
+    return vf_from_bits(0x7f000000 - vf_bits(x));
+}
+
+PXP_INLINE vfloat vf_rough_inverse_root(vfloat x) {
+    return vf_from_bits(0x5f376420 - (vf_bits(x) >> 1));
+}
+
 PXP_INLINE vmask vm_lane(int lane) {
     return vi_equal(vi_lanes(), vi_set(lane));
 }
@@ -96,9 +115,10 @@ PXP_INLINE bool vm_any(vmask mask) {
 }
 
 /* Eight constants from -8 to 7, one for each lane, packed into the nibbles of a word. */
-#define VI_TABLE(a, b, c, d, e, f, g, h)                                              \
-    vi_unpack_nibbles(((a)&15U) | ((b)&15U) << 4 | ((c)&15U) << 8 | ((d)&15U) << 12 | \
-                      ((e)&15U) << 16 | ((f)&15U) << 20 | ((g)&15U) << 24 | ((h)&15U) << 28)
+#define VI_TABLE(a, b, c, d, e, f, g, h)                                                      \
+    vi_unpack_nibbles(VI_NIBBLE(a, 0) | VI_NIBBLE(b, 1) | VI_NIBBLE(c, 2) | VI_NIBBLE(d, 3) | \
+                      VI_NIBBLE(e, 4) | VI_NIBBLE(f, 5) | VI_NIBBLE(g, 6) | VI_NIBBLE(h, 7))
+#define VI_NIBBLE(value, lane) ((unsigned)((value)&15) << 4 * (lane))
 
 PXP_INLINE vint vi_unpack_nibbles(unsigned nibbles) {
     return (((vi_set((int)nibbles) >> (vi_lanes() * 4)) & 15) ^ 8) - 8;

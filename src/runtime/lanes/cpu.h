@@ -113,6 +113,10 @@ PXP_INLINE int pxp_first_bit(unsigned bits) {
     return __builtin_ctz(bits);
 }
 
+PXP_INLINE int pxp_count_bits(unsigned bits) {
+    return __builtin_popcount(bits);
+}
+
 /* Arithmetic */
 
 /* a < b ? a : b, so NaN and equal zeros give b. */
@@ -231,6 +235,17 @@ PXP_INLINE vfloat vf_exchange(vfloat value, int distance) {
     if (distance == 2)
         return __builtin_shufflevector(value, value, 2, 3, 0, 1, 6, 7, 4, 5);
     return __builtin_shufflevector(value, value, 4, 5, 6, 7, 0, 1, 2, 3);
+}
+
+/* The even and the odd values of the sixteen in `low` and `high`. */
+PXP_INLINE void vf_unzip(vfloat low, vfloat high, vfloat *even, vfloat *odd) {
+#if LANES_AVX2
+    *even = (vfloat)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(low, high, 0x88), 0xd8);
+    *odd = (vfloat)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(low, high, 0xdd), 0xd8);
+#else
+    *even = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
+    *odd = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
+#endif
 }
 
 PXP_INLINE int vi_get(vint value, int lane) {

@@ -16,9 +16,7 @@ PXP_INLINE void vf_store(float *to, vfloat value) {
 
 /* Lane i reads from[2i] and from[2i + 1]. */
 PXP_INLINE void vf_load_pairs(const float *from, vfloat *even, vfloat *odd) {
-    const vfloat low = vf_load(from), high = vf_load(from + PXP_LANES);
-    *even = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
-    *odd = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
+    vf_unzip(vf_load(from), vf_load(from + PXP_LANES), even, odd);
 }
 
 /* The reverse. `to` must be aligned to a pair. */

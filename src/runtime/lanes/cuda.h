@@ -79,6 +79,10 @@ PXP_INLINE int pxp_first_bit(unsigned bits) {
     return __ffs((int)bits) - 1;
 }
 
+PXP_INLINE int pxp_count_bits(unsigned bits) {
+    return __popc(bits);
+}
+
 PXP_INLINE vfloat vf_min(vfloat a, vfloat b) {
     return a < b ? a : b;
 }
@@ -129,6 +133,16 @@ PXP_INLINE vfloat vf_permute(vfloat value, vint from) {
 
 PXP_INLINE vfloat vf_exchange(vfloat value, int distance) {
     return __shfl_xor_sync(group_threads(), value, distance);
+}
+
+PXP_INLINE void vf_unzip(vfloat low, vfloat high, vfloat *even, vfloat *odd) {
+    /* Each thread offers one value to each of two shuffles, and picks from what it gets. */
+    const bool is_odd = vi_lanes() & 1, upper = vi_lanes() >= PXP_LANES / 2;
+    const int pair = 2 * vi_lanes() % PXP_LANES;
+    const float first = vf_permute(is_odd ? high : low, pair + upper);
+    const float second = vf_permute(is_odd ? low : high, pair + !upper);
+    *even = upper ? second : first;
+    *odd = upper ? first : second;
 }
 
 PXP_INLINE int vi_get(vint value, int lane) {

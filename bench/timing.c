@@ -1,0 +1,68 @@
+#include "timing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    LEAST_CALLS = 9,
+    MOST_CALLS = 2001
+};
+
+static const double MEASURING_MILLISECONDS = 300;
+
+_Noreturn void bench_fail(const char *message) {
+    (void)fprintf(stderr, "%s\n", message);
+    exit(EXIT_FAILURE);
+}
+
+pxp_context *bench_open(const char *device) {
+    pxp_context_options options = pxp_context_defaults();
+    if (strcmp(device, "cuda") == 0)
+        options.backend = PXP_BACKEND_CUDA;
+    else if (strncmp(device, "cpu:", 4) == 0)
+        options.threads = (int)strtol(device + 4, NULL, 10);
+    else if (strcmp(device, "cpu") != 0)
+        bench_fail("the device must be cuda, cpu or cpu:THREADS");
+    pxp_context *context;
+    REQUIRE(pxp_context_create(&options, &context, &error));
+    return context;
+}
+
+pxp_image bench_place(pxp_context *context, pxp_image host) {
+    pxp_image placed = host;
+    placed.memory = strcmp(pxp_context_isa(context), "cuda") == 0 ? PXP_DEVICE : PXP_HOST;
+    REQUIRE(pxp_image_allocate(context, &placed, &error));
+    if (host.data)
+        REQUIRE(pxp_image_copy(context, &host, &placed, &error));
+    return placed;
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
+}
+
+static double time_call(pxp_context *context, bench_call *call, void *state, int turn) {
+    const double start = now();
+    call(state, turn);
+    REQUIRE(pxp_context_synchronize(context, &error));
+    return now() - start;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+bench_times bench_measure(pxp_context *context, bench_call *call, void *state) {
+    const double first = time_call(context, call, state, 0);
+    const double deadline = now() + MEASURING_MILLISECONDS;
+    double times[MOST_CALLS];
+    int count = 0;
+    for (; count < MOST_CALLS && (count < LEAST_CALLS || now() < deadline); count++)
+        times[count] = time_call(context, call, state, count + 1);
+    qsort(times, (size_t)count, sizeof *times, by_value);
+    return (bench_times){first, times[0], times[count / 2]};
+}

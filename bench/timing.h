@@ -1,0 +1,33 @@
+/* Timing calls of the C API, on any back end. */
+#ifndef PXP_BENCH_TIMING_H
+#define PXP_BENCH_TIMING_H
+
+#include "pixelpair/pixelpair.h"
+
+/* Ends the program with the library's message unless a call succeeds. The call passes `&error`. */
+#define REQUIRE(call)                  \
+    do {                               \
+        pxp_error error;               \
+        if ((call) != PXP_OK)          \
+            bench_fail(error.message); \
+    } while (0)
+
+_Noreturn void bench_fail(const char *message);
+
+/* "cuda", "cpu" for all cores, or "cpu:THREADS". */
+pxp_context *bench_open(const char *device);
+
+/* Allocates an image of this shape where the context works, and copies `host` to it if that has
+ * data. */
+pxp_image bench_place(pxp_context *context, pxp_image host);
+
+/* `turn` counts the calls, so that they can rotate their buffers. */
+typedef void bench_call(void *state, int turn);
+
+typedef struct bench_times {
+    double first, least, median; /* milliseconds, to the end of a synchronisation */
+} bench_times;
+
+bench_times bench_measure(pxp_context *context, bench_call *call, void *state);
+
+#endif

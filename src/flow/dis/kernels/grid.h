@@ -1,0 +1,122 @@
+/* The geometry of a level's patches, and access to their cells. */
+#ifndef PXP_FLOW_DIS_KERNELS_GRID_H
+#define PXP_FLOW_DIS_KERNELS_GRID_H
+
+#include "flow/dis/kernels.h"
+#include "runtime/lanes.h"
+
+/* The cost of a patch that the checks have rejected. Real costs are at most 2. */
+static const float REJECTED_COST = 100.0f;
+
+static const float LONGEST_VECTOR = 2.0f * PXP_MAX_SIDE;
+
+typedef struct vector {
+    vfloat u, v;
+} vector;
+
+PXP_INLINE vector vector_of(vfloat u, vfloat v) {
+    const vector result = {u, v};
+    return result;
+}
+
+PXP_INLINE vector vector_select(vmask mask, vector yes, vector no) {
+    return vector_of(vf_select(mask, yes.u, no.u), vf_select(mask, yes.v, no.v));
+}
+
+PXP_INLINE vector vector_broadcast(vector lanes, int lane) {
+    return vector_of(vf_broadcast(lanes.u, lane), vf_broadcast(lanes.v, lane));
+}
+
+/* Keeps every later conversion to an integer in range. */
+PXP_INLINE vector vector_limit(vector flow) {
+    return vector_of(vf_clamp(flow.u, -LONGEST_VECTOR, LONGEST_VECTOR),
+                     vf_clamp(flow.v, -LONGEST_VECTOR, LONGEST_VECTOR));
+}
+
+/* |du| + |dv| */
+PXP_INLINE vfloat vector_distance(vector a, vector b) {
+    return vf_abs(a.u - b.u) + vf_abs(a.v - b.v);
+}
+
+/* A pxp_cell in each lane. */
+typedef struct cell_lanes {
+    vector flow;
+    vfloat cost, brightness;
+} cell_lanes;
+
+typedef struct grid_place {
+    int direction; /* 0 forward, 1 backward */
+    int column, row;
+} grid_place;
+
+PXP_INLINE grid_place grid_place_of(const pxp_grid *grid, pxp_site site) {
+    const int direction = site.row >= grid->rows;
+    const grid_place place = {direction, site.column, site.row - direction * grid->rows};
+    return place;
+}
+
+PXP_INLINE pxp_cell *grid_cells(const pxp_grid *grid, pxp_site site, size_t offset, int direction) {
+    return (pxp_cell *)(site.scratch + offset) + (ptrdiff_t)direction * grid->columns * grid->rows;
+}
+
+PXP_INLINE int grid_index(const pxp_grid *grid, grid_place place) {
+    return place.row * grid->columns + place.column;
+}
+
+PXP_INLINE vmask grid_contains(const pxp_grid *grid, vint column, vint row) {
+    return vi_within(column, grid->columns) & vi_within(row, grid->rows);
+}
+
+PXP_INLINE vint grid_clamped_index(const pxp_grid *grid, vint column, vint row) {
+    return vi_clamp(row, 0, grid->rows - 1) * grid->columns +
+           vi_clamp(column, 0, grid->columns - 1);
+}
+
+/* Each lane reads a cell, or the nearest one of the grid. */
+PXP_INLINE cell_lanes grid_gather(const pxp_grid *grid, const pxp_cell *cells, vint column,
+                                  vint row) {
+    vfloat fields[4];
+    vf_gather_records(&cells->u, grid_clamped_index(grid, column, row), fields);
+    const cell_lanes gathered = {{fields[0], fields[1]}, fields[2], fields[3]};
+    return gathered;
+}
+
+/* One cell, in every lane. */
+PXP_INLINE cell_lanes cell_load(const pxp_cell *cell) {
+    const cell_lanes loaded = {
+        {vf_set(cell->u), vf_set(cell->v)}, vf_set(cell->cost), vf_set(cell->brightness)};
+    return loaded;
+}
+
+PXP_INLINE void cell_store(pxp_cell *cell, cell_lanes value) {
+    const pxp_cell plain = {vf_uniform(value.flow.u), vf_uniform(value.flow.v),
+                            vf_uniform(value.cost), vf_uniform(value.brightness)};
+    if (lanes_leader())
+        *cell = plain;
+}
+
+/* The pixel at the centre of a patch, along the axis whose first patch starts at `corner`. */
+PXP_INLINE vfloat grid_centre(const pxp_grid *grid, int corner, vint cell) {
+    return vi_to_float(cell * grid->stride + corner) + 0.5f * (float)(grid->size - 1);
+}
+
+/* The reverse: a position in cells, limited to the `count` cells of the axis. */
+PXP_INLINE vfloat grid_position(const pxp_grid *grid, int corner, int count, vfloat pixel) {
+    const float first_centre = (float)corner + 0.5f * (float)(grid->size - 1);
+    return vf_clamp((pixel - first_centre) * (1.0f / (float)grid->stride), 0.0f,
+                    (float)(count - 1));
+}
+
+/* Where a patch's centre moves to, in cells. */
+PXP_INLINE vector grid_target(const pxp_grid *grid, vint column, vint row, vector flow) {
+    const vfloat x = grid_centre(grid, grid->left, column) + flow.u;
+    const vfloat y = grid_centre(grid, grid->top, row) + flow.v;
+    return vector_of(grid_position(grid, grid->left, grid->columns, x),
+                     grid_position(grid, grid->top, grid->rows, y));
+}
+
+/* The eight neighbours, one for each lane: those along the axes first. */
+#define NEIGHBOUR_COLUMNS VI_TABLE(-1, 1, 0, 0, -1, 1, -1, 1)
+#define NEIGHBOUR_ROWS VI_TABLE(0, 0, -1, 1, -1, -1, 1, 1)
+
+#endif

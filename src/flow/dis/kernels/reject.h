@@ -1,0 +1,83 @@
+/* Marks the patches whose vectors cannot be trusted. A patch is plausible if
+ *
+ *   - it stays in the frame, at a cost below `max_cost`,
+ *   - no better patch with another vector lands on the same cell, and
+ *   - one of the four backward vectors around its target leads back to it.
+ *
+ * It is kept if it is plausible and enough plausible neighbours have a similar vector. */
+#ifndef PXP_FLOW_DIS_KERNELS_REJECT_H
+#define PXP_FLOW_DIS_KERNELS_REJECT_H
+
+#include "flow/dis/kernels/landings.h"
+#include "image/kernels/level.h"
+
+static const float SUPPORT_DISTANCE = 4.0f;
+static const float ROUND_TRIP_SHARE = 0.02f; /* of the vector's length, on top of max_round_trip */
+static const float FRAME_MARGIN = 0.5f;
+
+PXP_INLINE vmask vector_is_shorter(vector flow, vfloat length) {
+    return vf_less(vf_square_sum(flow.u, flow.v), length * length);
+}
+
+PXP_INLINE vmask reject_returns(const pxp_reject_args *args, const pxp_cell *opposite,
+                                vector target, vector flow) {
+    const vfloat tolerance =
+        (vf_abs(flow.u) + vf_abs(flow.v)) * ROUND_TRIP_SHARE + args->max_round_trip;
+    vmask returns = vm_from_bits(0);
+    PXP_UNROLL
+    for (int corner = 0; corner < 4; corner++) {
+        const vector back = grid_gather(&args->grid, opposite, vf_to_int(target.u) + corner % 2,
+                                        vf_to_int(target.v) + corner / 2)
+                                .flow;
+        returns |= vector_is_shorter(vector_of(flow.u + back.u, flow.v + back.v), tolerance);
+    }
+    return returns;
+}
+
+PXP_INLINE vmask reject_is_plausible(const pxp_reject_args *args, pxp_site site, int direction,
+                                     vint column, vint row, cell_lanes cell) {
+    const pxp_grid *grid = &args->grid;
+    const vector target = grid_target(grid, column, row, cell.flow);
+    vmask plausible =
+        vf_below(cell.cost, args->max_cost) &
+        level_contains(&args->level, grid_centre(grid, grid->left, column) + cell.flow.u,
+                       grid_centre(grid, grid->top, row) + cell.flow.v, FRAME_MARGIN);
+    if (args->landings != PXP_NO_BUFFER) {
+        const vint best = vi_gather(landing_map(grid, site, args->landings, direction),
+                                    landing_index(grid, target));
+        plausible &= vector_is_shorter(landing_minus(best, cell.flow), vf_set(args->max_collision));
+    }
+    if (args->max_round_trip > 0)
+        plausible &= reject_returns(args, grid_cells(grid, site, args->from, 1 - direction), target,
+                                    cell.flow);
+    return plausible;
+}
+
+PXP_INLINE bool reject_has_support(const pxp_reject_args *args, pxp_site site, grid_place place,
+                                   vector flow) {
+    const pxp_grid *grid = &args->grid;
+    /* At the grid's edge, the nearest cells stand in for the missing ones. */
+    const vint column = vi_clamp(NEIGHBOUR_COLUMNS + place.column, 0, grid->columns - 1);
+    const vint row = vi_clamp(NEIGHBOUR_ROWS + place.row, 0, grid->rows - 1);
+    const cell_lanes neighbours =
+        grid_gather(grid, grid_cells(grid, site, args->from, place.direction), column, row);
+    const vmask supports =
+        vf_below(vector_distance(neighbours.flow, flow), SUPPORT_DISTANCE) &
+        reject_is_plausible(args, site, place.direction, column, row, neighbours);
+    return pxp_count_bits(vm_bits(supports)) >= args->min_support;
+}
+
+PXP_INLINE void reject_patches(const pxp_reject_args *args, pxp_site site) {
+    const pxp_grid *grid = &args->grid;
+    const grid_place place = grid_place_of(grid, site);
+    const int index = grid_index(grid, place);
+    cell_lanes cell = cell_load(grid_cells(grid, site, args->from, place.direction) + index);
+    const vmask plausible = reject_is_plausible(args, site, place.direction, vi_set(place.column),
+                                                vi_set(place.row), cell);
+    const bool supported = !args->min_support || reject_has_support(args, site, place, cell.flow);
+    if (!supported || !vm_uniform(plausible))
+        cell.cost = vf_set(REJECTED_COST);
+    cell_store(grid_cells(grid, site, args->to, place.direction) + index, cell);
+}
+
+#endif

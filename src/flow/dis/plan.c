@@ -1,0 +1,244 @@
+#include "flow/dis/plan.h"
+
+#include "flow/field.h"
+
+#include <float.h>
+#include <stdint.h>
+
+enum {
+    PLAIN_PATCH_SIZE = 8,
+    COARSEST_PATCHES = 5, /* the automatic coarsest level is at most this many patches long */
+    FINEST_PATCHES = 8,   /* the finest level is at least this many long, or the full size */
+    SEED_SHIFT = 24       /* above the cells' indices, in most grids */
+};
+
+static int larger(int a, int b) {
+    return a > b ? a : b;
+}
+
+pxp_pyramid_shape pxp_dis_pyramid_shape(const pxp_dis_options *options, int width, int height) {
+    const int length = larger(width, height), size = options->patch_size;
+    pxp_pyramid_shape shape = {.width = width,
+                               .height = height,
+                               .channels = options->color ? 3 : 1,
+                               .pad = pxp_round_up(size, PXP_LANES),
+                               .finest = options->finest_level,
+                               .coarsest = options->coarsest_level};
+    while (shape.finest > 0 && pxp_level_side(length, shape.finest) < FINEST_PATCHES * size)
+        shape.finest--;
+    if (shape.coarsest == PXP_AUTO_LEVEL)
+        for (shape.coarsest = 0;
+             pxp_level_side(length, shape.coarsest) > COARSEST_PATCHES * PLAIN_PATCH_SIZE;)
+            shape.coarsest++;
+    while (shape.coarsest > 0 && pxp_level_side(length, shape.coarsest) < size)
+        shape.coarsest--;
+    shape.coarsest = larger(shape.coarsest, shape.finest);
+    return shape;
+}
+
+/* One level's part of the plan. */
+typedef struct level_plan {
+    pxp_plan *plan;
+    const pxp_dis_job *job;
+    const pxp_level *level;
+    int index;
+    bool finest;
+    pxp_grid grid;
+    int passes;
+    bool round_trip; /* whether the directions check and help each other */
+    int directions;
+    size_t cells, spare_cells; /* the latest, and where the next stage writes */
+    size_t landings;           /* the latest map, or none */
+    size_t *unused_landings;   /* the next cleared map, shared by all levels */
+} level_plan;
+
+/* Patches are centred on the image, so that both edges fare alike. */
+static pxp_grid lay_out_grid(const pxp_level *level, int size, int stride) {
+    pxp_grid grid = {.columns = pxp_divide_up(level->width, stride),
+                     .rows = pxp_divide_up(level->height, stride),
+                     .stride = stride,
+                     .size = size};
+    grid.left = (level->width - (grid.columns - 1) * stride) / 2 - size / 2;
+    grid.top = (level->height - (grid.rows - 1) * stride) / 2 - size / 2;
+    return grid;
+}
+
+static level_plan describe_level(pxp_plan *plan, const pxp_dis_job *job, int index) {
+    const pxp_dis_options *options = job->options;
+    level_plan at = {.plan = plan,
+                     .job = job,
+                     .level = &job->pyramid->levels[index],
+                     .index = index,
+                     .finest = index == job->pyramid->shape.finest,
+                     .landings = PXP_NO_BUFFER};
+    at.grid = lay_out_grid(at.level, options->patch_size,
+                           at.finest ? options->stride : options->coarse_stride);
+    at.passes = at.finest ? options->passes : options->coarse_passes;
+    at.round_trip = !at.finest && options->max_round_trip > 0;
+    at.directions = at.round_trip ? 2 : job->directions;
+    return at;
+}
+
+static size_t cell_count(const level_plan *at) {
+    return (size_t)at->grid.columns * (size_t)at->grid.rows * (size_t)at->directions;
+}
+
+/* Stage 0 starts the level, and the passes follow. The other direction reads the landings of each
+ * stage before a pass; the check for collisions reads the last. */
+static bool stage_lands(const level_plan *at, int stage) {
+    return stage < at->passes ? at->round_trip
+                              : !at->round_trip && at->job->options->max_collision > 0;
+}
+
+/* Clears the landing maps of all levels at once, and returns the first. */
+static size_t plan_landings(pxp_plan *plan, const pxp_dis_job *job) {
+    size_t words = 0;
+    for (int index = job->pyramid->shape.finest; index <= job->pyramid->shape.coarsest; index++) {
+        const level_plan at = describe_level(plan, job, index);
+        for (int stage = 0; stage <= at.passes; stage++)
+            words += stage_lands(&at, stage) ? cell_count(&at) : 0;
+    }
+    /* This stage also parts the last of the pyramid from the first search, an early kernel. */
+    const size_t sites = words / PXP_CLEAR_WORDS + 1;
+    const pxp_clear_args args = {pxp_plan_reserve(plan, sites * PXP_CLEAR_WORDS * sizeof(int32_t))};
+    pxp_plan_section(plan, "search", job->pyramid->shape.coarsest);
+    pxp_plan_add(plan, &pxp_clear_landings_kernel, &args, (int)sites, 1);
+    return args.landings;
+}
+
+static void add_cell_stage(level_plan *at, const pxp_kernel *kernel, const void *args) {
+    pxp_plan_add(at->plan, kernel, args, at->grid.columns, at->grid.rows * at->directions);
+    const size_t written = at->spare_cells;
+    at->spare_cells = at->cells;
+    at->cells = written;
+}
+
+static pxp_matching next_matching(level_plan *at, int stage) {
+    const pxp_dis_options *options = at->job->options;
+    at->landings = PXP_NO_BUFFER;
+    if (stage_lands(at, stage)) {
+        at->landings = *at->unused_landings;
+        *at->unused_landings += cell_count(at) * sizeof(int32_t);
+    }
+    return (pxp_matching){.level = *at->level,
+                          .grid = at->grid,
+                          .cells = at->spare_cells,
+                          .landings = at->landings,
+                          .normalization = options->normalization,
+                          .iterations = stage == 0 || stage == at->passes ? options->iterations : 0,
+                          .stop_step = options->stop_step,
+                          .level_index = at->index};
+}
+
+static bool has_plain_patches(const level_plan *at) {
+    return at->grid.size == PLAIN_PATCH_SIZE && at->level->channels == 1;
+}
+
+static void plan_start(level_plan *at, const level_plan *coarser) {
+    const pxp_start_args args = {.matching = next_matching(at, 0),
+                                 .coarser = coarser->grid,
+                                 .coarser_cells = coarser->cells,
+                                 .hint = at->job->hint ? *at->job->hint : (pxp_image){0},
+                                 .hint_octaves = at->job->hint_octaves,
+                                 .coarse_candidates = at->job->options->coarse_candidates};
+    pxp_plan_section(at->plan, "search", at->index);
+    add_cell_stage(
+        at, has_plain_patches(at) ? &pxp_start_patches_kernel : &pxp_start_any_patches_kernel,
+        &args);
+}
+
+static void plan_pass(level_plan *at, int pass) {
+    pxp_propagate_args args = {.previous_cells = at->cells,
+                               .opposite_landings = at->landings,
+                               .reach = 3 + 2 * (at->passes - pass),
+                               .extrapolate = !at->finest,
+                               .random_candidates =
+                                   at->finest ? 0 : at->job->options->random_candidates,
+                               .seed = (pass * PXP_MAX_LEVELS + at->index) << (SEED_SHIFT - 2)};
+    args.matching = next_matching(at, pass);
+    pxp_plan_section(at->plan, "propagate", at->index);
+    add_cell_stage(at,
+                   has_plain_patches(at) ? &pxp_propagate_patches_kernel
+                                         : &pxp_propagate_any_patches_kernel,
+                   &args);
+}
+
+static void plan_outliers(level_plan *at) {
+    const pxp_dis_options *options = at->job->options;
+    if (options->max_cost == 0 && at->landings == PXP_NO_BUFFER && !at->round_trip &&
+        !options->min_support)
+        return;
+    const pxp_reject_args reject = {.level = *at->level,
+                                    .grid = at->grid,
+                                    .from = at->cells,
+                                    .to = at->spare_cells,
+                                    .landings = at->landings,
+                                    .max_cost = options->max_cost > 0 ? options->max_cost : FLT_MAX,
+                                    .max_collision = options->max_collision,
+                                    .max_round_trip = at->round_trip ? options->max_round_trip : 0,
+                                    .min_support = options->min_support};
+    pxp_plan_section(at->plan, "reject", at->index);
+    add_cell_stage(at, &pxp_reject_patches_kernel, &reject);
+    const pxp_fill_args fill = {.grid = at->grid, .from = at->cells, .to = at->spare_cells};
+    pxp_plan_section(at->plan, "fill", at->index);
+    add_cell_stage(at, &pxp_fill_patches_kernel, &fill);
+}
+
+static void plan_refinement(const level_plan *at, const pxp_dense_args *dense) {
+    const pxp_dis_options *options = at->job->options;
+    const pxp_field *field = &dense->field;
+    const int columns = field->half / PXP_LANES;
+    const pxp_refine_args args = {.level = dense->level,
+                                  .field = *field,
+                                  .smoothness_weight = options->smoothness_weight,
+                                  .gradient_weight = options->gradient_weight,
+                                  .intensity_weight = options->intensity_weight};
+    pxp_plan_section(at->plan, "refine", at->index);
+    for (int iteration = 0; iteration < options->refine_iterations; iteration++) {
+        pxp_plan_add(at->plan, &pxp_refine_warp_kernel, &args, columns, field->height);
+        pxp_plan_add(at->plan, &pxp_refine_linearize_kernel, &args, columns, 2 * field->height);
+        for (int half_sweep = 0; half_sweep < 2 * options->refine_sweeps; half_sweep++) {
+            const pxp_relax_args relax = {*field, options->relaxation, half_sweep % 2};
+            pxp_plan_add(at->plan, &pxp_refine_relax_kernel, &relax, columns, field->height);
+        }
+    }
+}
+
+static pxp_field plan_dense(const level_plan *at, int direction) {
+    const bool refine = at->job->options->refinement != PXP_REFINE_OFF;
+    const int planes = refine ? PXP_REFINE_PLANES + 2 * at->level->channels : 2;
+    pxp_dense_args args = {
+        .level = *at->level,
+        .grid = at->grid,
+        .cells = at->cells + direction * cell_count(at) / 2 * sizeof(pxp_cell),
+        .field = pxp_plan_field(at->plan, at->level->width, at->level->height, planes)};
+    args.level.frames[0] = at->level->frames[direction];
+    args.level.frames[1] = at->level->frames[1 - direction];
+    pxp_plan_section(at->plan, "densify", at->index);
+    pxp_plan_add(at->plan, &pxp_densify_kernel, &args, 2 * args.field.half / PXP_LANES,
+                 pxp_divide_up(args.field.height, PXP_DENSIFY_ROWS));
+    if (refine)
+        plan_refinement(at, &args);
+    if (!at->finest)
+        pxp_plan_add(at->plan, &pxp_sample_patches_kernel, &args, at->grid.columns, at->grid.rows);
+    return args.field;
+}
+
+void pxp_plan_dis(pxp_plan *plan, const pxp_dis_job *job, pxp_field fields[2]) {
+    size_t unused_landings = plan_landings(plan, job);
+    level_plan coarser = {.cells = PXP_NO_BUFFER};
+    for (int index = job->pyramid->shape.coarsest; index >= job->pyramid->shape.finest; index--) {
+        level_plan at = describe_level(plan, job, index);
+        at.unused_landings = &unused_landings;
+        at.cells = pxp_plan_reserve(plan, cell_count(&at) * sizeof(pxp_cell));
+        at.spare_cells = pxp_plan_reserve(plan, cell_count(&at) * sizeof(pxp_cell));
+        plan_start(&at, &coarser);
+        for (int pass = 1; pass <= at.passes; pass++)
+            plan_pass(&at, pass);
+        plan_outliers(&at);
+        if (at.finest || job->options->refinement == PXP_REFINE_EVERY_LEVEL)
+            for (int direction = 0; direction < at.directions; direction++)
+                fields[direction] = plan_dense(&at, direction);
+        coarser = at;
+    }
+}

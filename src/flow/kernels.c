@@ -1,0 +1,4 @@
+#include "flow/kernels/upsample.h"
+#include "runtime/entry.h"
+
+PXP_KERNEL(upsample_flow, pxp_upsample_args, 20)

@@ -1,0 +1,10 @@
+#include "image/kernels/halve.h"
+#include "image/kernels/import.h"
+#include "image/kernels/range.h"
+#include "runtime/entry.h"
+
+PXP_KERNEL(sample_extremes, pxp_range_args, 2000)
+PXP_KERNEL(choose_range, pxp_range_args, 2000)
+PXP_KERNEL(import_pixels, pxp_import_args, 4)
+PXP_KERNEL(halve_bytes, pxp_import_args, 4)
+PXP_KERNEL(halve_level, pxp_halve_args, 5)

@@ -1,0 +1,48 @@
+/* The kernels that turn the caller's images into pyramids, and their arguments. */
+#ifndef PXP_IMAGE_KERNELS_H
+#define PXP_IMAGE_KERNELS_H
+
+#include "pixelpair/image.h"
+#include "pixelpair/settings.h"
+#include "runtime/kernel.h"
+
+PXP_BEGIN_ARGS
+
+/* One level of two frames' pyramids: a float plane per channel, on a scale of 0 to 255. The edge
+ * pixels repeat for at least `pad` pixels on each side, so that kernels read without clamping. */
+typedef struct pxp_level {
+    int width, height, channels, pad;
+    int stride;         /* floats from row to row; a multiple of 8 */
+    int channel_stride; /* floats from plane to plane */
+    pxp_place frames[2];
+} pxp_level;
+
+enum {
+    PXP_RANGE_SITES = 32,
+    PXP_RANGE_SUBSETS = PXP_RANGE_SITES * PXP_LANES
+};
+
+typedef struct pxp_range_args {
+    pxp_image frames[2];
+    size_t extremes; /* the least sample of each subset, then the greatest, negated */
+    size_t range;    /* a pxp_range */
+} pxp_range_args;
+
+/* The rows of the grid run through the padded rows of the first frame, then of the second. */
+typedef struct pxp_import_args {
+    pxp_image frames[2];
+    pxp_level to;
+    pxp_range range;    /* two zeros mean the one at `found_range` */
+    size_t found_range; /* in the scratch */
+} pxp_import_args;
+
+typedef struct pxp_halve_args {
+    pxp_level from, to;
+} pxp_halve_args;
+
+PXP_END_ARGS
+
+extern const pxp_kernel pxp_sample_extremes_kernel, pxp_choose_range_kernel;
+extern const pxp_kernel pxp_import_pixels_kernel, pxp_halve_bytes_kernel, pxp_halve_level_kernel;
+
+#endif

@@ -1,0 +1,98 @@
+#include "image/pyramid.h"
+
+static const pxp_range BYTE_RANGE = {0, 255};
+
+static pxp_level size_level(pxp_pyramid_shape shape, int index) {
+    pxp_level level = {.width = pxp_level_side(shape.width, index),
+                       .height = pxp_level_side(shape.height, index),
+                       .channels = shape.channels,
+                       .pad = shape.pad};
+    /* Kernels take up to 16 pixels at a time from column 0 on. */
+    level.stride = level.pad + pxp_round_up(level.width + level.pad, 2 * PXP_LANES);
+    level.channel_stride = level.stride * (level.height + 2 * level.pad);
+    return level;
+}
+
+static size_t level_bytes(const pxp_level *level) {
+    return (size_t)level->channel_stride * (size_t)level->channels * sizeof(float);
+}
+
+void pxp_pyramid_init(pxp_pyramid *pyramid, pxp_pyramid_shape shape) {
+    pyramid->shape = shape;
+    pyramid->frame_bytes = 0;
+    for (int index = shape.finest; index <= shape.coarsest; index++) {
+        pyramid->levels[index] = size_level(shape, index);
+        pyramid->frame_bytes += level_bytes(&pyramid->levels[index]);
+    }
+}
+
+void pxp_pyramid_place(pxp_pyramid *pyramid, int frame, pxp_place place) {
+    for (int index = pyramid->shape.finest; index <= pyramid->shape.coarsest; index++) {
+        pyramid->levels[index].frames[frame] = place;
+        place.offset += level_bytes(&pyramid->levels[index]);
+    }
+}
+
+bool pxp_range_is_per_pair(pxp_type type, pxp_range range) {
+    return type != PXP_UINT8 && range.low >= range.high;
+}
+
+/* Levels finer than the finest are only steps on the way, and lie in the scratch. */
+static pxp_level level_to_fill(pxp_plan *plan, const pxp_pyramid *pyramid, int index, int count) {
+    if (index >= pyramid->shape.finest)
+        return pyramid->levels[index];
+    pxp_level level = size_level(pyramid->shape, index);
+    for (int frame = 0; frame < count; frame++)
+        level.frames[frame].offset = pxp_plan_reserve(plan, level_bytes(&level));
+    return level;
+}
+
+static void add_level_stage(pxp_plan *plan, const pxp_kernel *kernel, const void *args,
+                            const pxp_level *level, int count) {
+    pxp_plan_add(plan, kernel, args, level->stride / PXP_LANES,
+                 count * (level->height + 2 * level->pad));
+}
+
+/* Returns where the range will be. */
+static size_t plan_range(pxp_plan *plan, const pxp_image frames[2]) {
+    pxp_range_args args = {.frames = {frames[0], frames[1]}};
+    args.extremes = pxp_plan_reserve(plan, sizeof(float[2][PXP_RANGE_SUBSETS]));
+    args.range = pxp_plan_reserve(plan, sizeof(pxp_range));
+    pxp_plan_section(plan, "range", 0);
+    pxp_plan_add(plan, &pxp_sample_extremes_kernel, &args, 1, PXP_RANGE_SITES);
+    pxp_plan_add(plan, &pxp_choose_range_kernel, &args, 1, 1);
+    return args.range;
+}
+
+static bool is_packed_grey_bytes(const pxp_image *frame) {
+    return frame->type == PXP_UINT8 && frame->format == PXP_GRAY && frame->pixel_stride == 1;
+}
+
+static bool can_skip_level_0(const pxp_pyramid *pyramid, const pxp_import_args *args) {
+    return pyramid->shape.finest > 0 && pyramid->shape.channels == 1 &&
+           args->range.low == BYTE_RANGE.low && args->range.high == BYTE_RANGE.high &&
+           is_packed_grey_bytes(&args->frames[0]) && is_packed_grey_bytes(&args->frames[1]);
+}
+
+void pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid, const pxp_image *frames,
+                      int count, pxp_range range) {
+    pxp_import_args import = {.frames = {frames[0], frames[count - 1]}, .range = range};
+    if (pxp_range_is_per_pair(frames->type, range))
+        import.found_range = plan_range(plan, import.frames);
+    else if (range.low >= range.high)
+        import.range = BYTE_RANGE;
+
+    const int first = can_skip_level_0(pyramid, &import);
+    import.to = level_to_fill(plan, pyramid, first, count);
+    pxp_plan_section(plan, "pyramid", first);
+    add_level_stage(plan, first ? &pxp_halve_bytes_kernel : &pxp_import_pixels_kernel, &import,
+                    &import.to, count);
+
+    pxp_halve_args halve = {.to = import.to};
+    for (int index = first + 1; index <= pyramid->shape.coarsest; index++) {
+        halve.from = halve.to;
+        halve.to = level_to_fill(plan, pyramid, index, count);
+        pxp_plan_section(plan, "pyramid", index);
+        add_level_stage(plan, &pxp_halve_level_kernel, &halve, &halve.to, count);
+    }
+}

@@ -1,0 +1,56 @@
+/* cmocka, and what all tests of the core library share. */
+#ifndef PXP_TESTS_SUPPORT_TEST_H
+#define PXP_TESTS_SUPPORT_TEST_H
+
+#include "pixelpair/pixelpair.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+/* Fails the test, with the library's message, unless a call succeeds. The call passes `&error`. */
+#define assert_ok(call)                    \
+    do {                                   \
+        pxp_error error = {0};             \
+        if ((call) != PXP_OK)              \
+            fail_msg("%s", error.message); \
+    } while (0)
+
+/* Likewise unless it fails with this status, and a message that holds `cause`. */
+#define assert_refused(call, status, cause)  \
+    do {                                     \
+        pxp_error error = {0};               \
+        assert_int_equal(call, status);      \
+        assert_message_names(&error, cause); \
+    } while (0)
+
+void assert_message_names(const pxp_error *error, const char *cause);
+
+pxp_context *open_cpu(int threads);
+pxp_context *open_gpu(void);
+
+enum {
+    EXIT_SKIPPED = 77
+};
+
+/* Whether there is a GPU. If not, prints why the test is skipped. */
+bool have_gpu(void);
+
+/* An uninitialised, packed image in host memory. */
+pxp_image new_image(pxp_type type, pxp_format format, int width, int height, int count);
+
+void *sample_at(const pxp_image *image, int item, int x, int y, int channel);
+
+/* Integer types are rounded. */
+void set_sample(const pxp_image *image, int item, int x, int y, int channel, double value);
+
+/* The next number from 0 to count - 1 of the sequence that `state` stands for. */
+int random_below(uint64_t *state, int count);
+
+/* A smooth pattern from 0 to 1 with detail at every scale, defined for any position. */
+double texture(int seed, double x, double y);
+
+#endif
