@@ -5,11 +5,14 @@ include(GNUInstallDirs)
 add_executable(pixelpair_cli
   main.c
   commands/convert.c
+  commands/demo.c
   commands/eval.c
+  commands/flow.c
   commands/info.c
   commands/show.c
   common/arguments.c
   common/device.c
+  common/estimator.c
   common/frames.c
   common/help.c
   common/report.c

@@ -10,6 +10,8 @@
 /* In the order of the help. NAME is cli_NAME_command, in commands/NAME.c. */
 // clang-format off
 #define COMMANDS(X) \
+    X(demo) \
+    X(flow) \
     X(eval) \
     X(show) \
     X(convert) \

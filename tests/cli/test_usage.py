@@ -64,9 +64,14 @@ def test_info_on_files():
     np.save("map.npy", disparity)
     write_rgb("deep.png", photo().astype(np.uint16) * 257)
     assert report("info", "map.npy") == {
-        "file": "map.npy", "content": "map", "width": 31, "height": 23, "channels": 1,
+        "file": "map.npy",
+        "content": "map",
+        "width": 31,
+        "height": 23,
+        "channels": 1,
         "known": pytest.approx(100 * np.isfinite(disparity).mean()),
-        "min": np.nanmin(disparity), "max": np.nanmax(disparity),
+        "min": np.nanmin(disparity),
+        "max": np.nanmax(disparity),
     }
     info = report("info", "deep.png")
     assert (info["content"], info["channels"], info["type"]) == ("image", 3, "uint16")

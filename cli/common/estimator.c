@@ -1,0 +1,46 @@
+#include "common/estimator.h"
+
+#include "common/device.h"
+
+#include <math.h>
+
+const cli_option cli_flow_options[] = {
+    {"preset", 'p', "NAME",
+     "ultrafast, fast, balanced (the default), best, classic1, classic2, classic3 or classic4"},
+    {0}};
+
+const void *cli_flow_defaults(void) {
+    static pxp_flow_options defaults;
+    defaults = pxp_flow_defaults();
+    return &defaults;
+}
+
+pxp_status cli_read_flow_options(const cli_arguments *arguments, pxp_flow_options *options,
+                                 pxp_error *error) {
+    const char *preset = cli_text(arguments, "preset");
+    *options = pxp_flow_defaults();
+    if (preset)
+        CLI_TRY(pxp_flow_preset(preset, options, error));
+    return cli_apply_settings(arguments, pxp_flow_settings(), options, error);
+}
+
+/* Within a factor of two for the presets on an AVX2 core, and on the low side, so that a doubt
+ * falls to the CPU. Each pyramid level has a quarter of the pixels of the one before. */
+static double core_seconds_a_pixel(const pxp_flow_options *options) {
+    const double at_full_size = 3e-9, matching = 30e-9, refining = 45e-9;
+    const bool refines = options->dis.refinement != PXP_REFINE_OFF;
+    return at_full_size + ldexp(matching + refines * refining, -2 * options->dis.finest_level);
+}
+
+pxp_status cli_estimator_open(const cli_arguments *arguments, const pxp_flow_options *options,
+                              double pixels, cli_estimator *estimator, pxp_error *error) {
+    *estimator = (cli_estimator){0};
+    CLI_TRY(cli_open_context(arguments, pixels * core_seconds_a_pixel(options), &estimator->context,
+                             error));
+    return pxp_flow_create(estimator->context, options, &estimator->flow, error);
+}
+
+void cli_estimator_close(cli_estimator *estimator) {
+    pxp_flow_destroy(&estimator->flow);
+    pxp_context_destroy(&estimator->context);
+}

@@ -1,0 +1,27 @@
+/* A flow estimator as the command line's options describe it, for every subcommand that has one. */
+#ifndef CLI_COMMON_ESTIMATOR_H
+#define CLI_COMMON_ESTIMATOR_H
+
+#include "common/command.h"
+
+/* --preset. The command also lists cli_device_options, pxp_flow_settings and cli_flow_defaults. */
+extern const cli_option cli_flow_options[];
+
+const void *cli_flow_defaults(void);
+
+/* The preset, and then the settings, in whatever order they were given. */
+pxp_status cli_read_flow_options(const cli_arguments *arguments, pxp_flow_options *options,
+                                 pxp_error *error);
+
+typedef struct cli_estimator {
+    pxp_context *context;
+    pxp_flow *flow;
+} cli_estimator;
+
+/* `pixels`, summed over all the pairs to come, decides --device auto. Close it even on failure. */
+pxp_status cli_estimator_open(const cli_arguments *arguments, const pxp_flow_options *options,
+                              double pixels, cli_estimator *estimator, pxp_error *error);
+
+void cli_estimator_close(cli_estimator *estimator);
+
+#endif
