@@ -30,9 +30,20 @@ pxp_context *bench_open(const char *device) {
     return context;
 }
 
+bool bench_on_gpu(const pxp_context *context) {
+    return strcmp(pxp_context_isa(context), "cuda") == 0;
+}
+
+pxp_rendering bench_scene(int width, int height) {
+    const pxp_render_options options = pxp_render_defaults(width, height, 1);
+    pxp_rendering scene;
+    REQUIRE(pxp_render(&options, &scene, &error));
+    return scene;
+}
+
 pxp_image bench_place(pxp_context *context, pxp_image host) {
     pxp_image placed = host;
-    placed.memory = strcmp(pxp_context_isa(context), "cuda") == 0 ? PXP_DEVICE : PXP_HOST;
+    placed.memory = bench_on_gpu(context) ? PXP_DEVICE : PXP_HOST;
     REQUIRE(pxp_image_allocate(context, &placed, &error));
     if (host.data)
         REQUIRE(pxp_image_copy(context, &host, &placed, &error));

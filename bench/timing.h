@@ -2,6 +2,7 @@
 #ifndef PXP_BENCH_TIMING_H
 #define PXP_BENCH_TIMING_H
 
+#include "pixelpair/io.h"
 #include "pixelpair/pixelpair.h"
 
 /* Ends the program with the library's message unless a call succeeds. The call passes `&error`. */
@@ -16,6 +17,11 @@ _Noreturn void bench_fail(const char *message);
 
 /* "cuda", "cpu" for all cores, or "cpu:THREADS". */
 pxp_context *bench_open(const char *device);
+
+bool bench_on_gpu(const pxp_context *context);
+
+/* The scene that every suite works on. */
+pxp_rendering bench_scene(int width, int height);
 
 /* Allocates an image of this shape where the context works, and copies `host` to it if that has
  * data. */

@@ -1,0 +1,82 @@
+"""Optical flow beside OpenCV's DIS, on grey uint8 pairs.
+
+FOLDER has a folder for each pair, with `frame0.png`, `frame1.png` and, for errors, `flow.png` in
+KITTI's format. What stands before the first dash of a pair's name is its set.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+import cv2
+import numpy as np
+from measure import median_milliseconds, print_table
+
+import pixelpair
+
+# Each preset, and the preset of OpenCV that its speed is compared with.
+RIVALS = {"ultrafast": "ultrafast", "fast": "fast", "balanced": "medium", "best": "medium"}
+
+Method = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def read_grey(path: Path) -> np.ndarray:
+    image = cv2.imread(str(path))
+    if image is None:
+        raise SystemExit(f"cannot read {path}")
+    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+
+
+def score(flow: np.ndarray, truth_path: Path) -> tuple[float, float]:
+    """The mean end-point error, and the percentage wrong by over 3 px and 5% of the length."""
+    encoded = cv2.imread(str(truth_path), cv2.IMREAD_UNCHANGED)
+    known = encoded[..., 0] > 0
+    truth = (encoded[known][:, [2, 1]] - 32768.0) / 64
+    error = np.linalg.norm(flow[known] - truth, axis=1)
+    wrong = (error > 3) & (error > 0.05 * np.linalg.norm(truth, axis=1))
+    return float(error.mean()), 100 * float(wrong.mean())
+
+
+def opencv(preset: str) -> Method:
+    dis = cv2.DISOpticalFlow.create(getattr(cv2, f"DISOPTICAL_FLOW_PRESET_{preset.upper()}"))
+    return lambda first, second: dis.calc(first, second, None)
+
+
+def make_methods(device: str) -> dict[str, Method]:
+    """Made anew for each pair, since a small image changes the settings of OpenCV's object."""
+    ours: dict[str, Method] = {p: pixelpair.FlowEstimator(p, device=device) for p in RIVALS}
+    return ours | {f"OpenCV {preset}": opencv(preset) for preset in RIVALS.values()}
+
+
+def report(times: dict[str, list[float]], scores: dict[str, dict[str, list]]) -> None:
+    sets = sorted({name for by_set in scores.values() for name in by_set})
+    rows = []
+    for name, milliseconds in times.items():
+        rival = times.get(f"OpenCV {RIVALS.get(name)}")
+        row = [name, f"{fmean(milliseconds):.2f}"]
+        row.append(f"{sum(rival) / sum(milliseconds):.2f}" if rival else "")
+        everything = [case for cases in scores[name].values() for case in cases]
+        for cases in [everything, *(scores[name][key] for key in sets)] if sets else []:
+            row.append("{:.2f} / {:.2f}".format(*np.mean(cases, axis=0)))
+        rows.append(row)
+    print_table(["method", "ms", "speed-up", *(["EPE / Fl", *sets] if sets else [])], rows)
+
+
+def run(options: argparse.Namespace) -> None:
+    firsts = sorted(options.folder.glob("*/frame0.png")) if options.folder else []
+    if not firsts:
+        raise SystemExit(__doc__)
+    times: dict[str, list[float]] = defaultdict(list)
+    scores: dict[str, dict[str, list]] = defaultdict(lambda: defaultdict(list))
+    for folder in (path.parent for path in firsts):
+        pair = read_grey(folder / "frame0.png"), read_grey(folder / "frame1.png")
+        calls = {name: partial(run, *pair) for name, run in make_methods(options.device).items()}
+        for name, milliseconds in median_milliseconds(calls, rounds=1).items():
+            times[name].append(milliseconds)
+            if (folder / "flow.png").exists():
+                found = score(calls[name](), folder / "flow.png")
+                scores[name][folder.name.partition("-")[0]].append(found)
+    report(times, scores)
