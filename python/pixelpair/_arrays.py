@@ -1,0 +1,106 @@
+"""Turns the arrays of one call into native images, for any operation."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol, TypeVar
+
+from ._cache import Cache, Worker
+from ._devices import describe, place_for
+from ._frameworks import Framework, framework_of
+from ._layouts import Layout, image_layout
+from ._native import Image
+
+
+class ArrayLike(Protocol):
+    """A NumPy, PyTorch, CuPy or JAX array."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The size of each dimension."""
+
+
+Array = TypeVar("Array", bound=ArrayLike)
+
+# What frameworks raise for an array that they cannot hand over.
+_REFUSALS = (TypeError, BufferError, RuntimeError)
+
+
+class Call:
+    """The arrays of one call. The leading one decides the framework and device of them all.
+
+    An operation views its arguments and its result, runs a `worker` on them, and calls `finish`.
+    """
+
+    __slots__ = ("_context", "_framework", "_gpu", "_leader", "_leader_name", "_place")
+
+    def __init__(self, name: str, leader: object, device: object) -> None:
+        self._leader_name, self._leader = name, leader
+        self._framework, self._gpu = _locate(name, leader)
+        stream = 0 if self._gpu is None else self._framework.stream(self._gpu)
+        self._place = place_for(device, self._gpu, stream)
+
+    def image(self, name: str, array: Any, order: str, channels_first: bool) -> Image:
+        """Views an argument that holds grey or colour images."""
+        self._check_beside_leader(name, array)
+        return self._view(name, array, image_layout(name, array.shape, order, channels_first))
+
+    def shaped(self, name: str, array: Any, layout: Layout, dtype: str) -> Image:
+        """Views an argument whose layout follows from the others."""
+        self._check_beside_leader(name, array)
+        if array.shape != layout.shape:
+            raise ValueError(f"{name} has shape {tuple(array.shape)}, but must be {layout.shape}")
+        view = self._view(name, array, layout)
+        if view.dtype != dtype:
+            raise TypeError(f"{name} is an array of {view.dtype}, but must be {dtype}")
+        return view
+
+    def result(self, out: Any, layout: Layout, dtype: str) -> tuple[Any, Image]:
+        """Returns the array to write, which is `out` unless that is None, and a view of it."""
+        if out is None:
+            array = self._framework.empty(self._leader, layout.shape, dtype)
+            return array, self._view("the result", array, layout)
+        view = self.shaped("out", out, layout, dtype)
+        self._framework.prepare_output(out)
+        return out, view
+
+    def worker(self, cache: Cache, create: Callable[..., Worker], *arguments: Hashable) -> Worker:
+        """Returns `create(context, *arguments)` for the place where this call runs, cached."""
+        self._context, worker = cache.get(self._place, create, arguments)
+        return worker
+
+    def finish(self) -> None:
+        """Hands the arrays back to their framework, once the work is queued."""
+        self._framework.finish(self._context)
+
+    def _check_beside_leader(self, name: str, array: object) -> None:
+        if array is self._leader:
+            return
+        framework, gpu = _locate(name, array)
+        if framework.name != self._framework.name or gpu != self._gpu:
+            error = ValueError if framework.name == self._framework.name else TypeError
+            raise error(
+                f"{name} is a {framework.name} array on {describe(gpu)}, but {self._leader_name} "
+                f"is a {self._framework.name} array on {describe(self._gpu)}"
+            )
+
+    def _view(self, name: str, array: Any, layout: Layout) -> Image:
+        try:
+            return Image(self._framework.export(array), layout.format, layout.axes)
+        except _REFUSALS as refusal:
+            raise _unusable(name, array, refusal) from None
+
+
+def _locate(name: str, array: object) -> tuple[Framework, int | None]:
+    array_type: type = type(array)
+    framework = framework_of(array_type)
+    if framework is None:
+        raise TypeError(
+            f"{name} must be a NumPy, PyTorch, CuPy or JAX array, not {array_type.__name__}"
+        )
+    try:
+        return framework, framework.gpu(array)
+    except _REFUSALS as refusal:
+        raise _unusable(name, array, refusal) from None
+
+
+def _unusable(name: str, array: Any, refusal: Exception) -> TypeError:
+    return TypeError(f"cannot use {name}, an array of {array.dtype}: {refusal}")

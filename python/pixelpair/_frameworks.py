@@ -1,0 +1,148 @@
+"""What differs between array libraries. None is imported until one of its arrays turns up."""
+
+import functools
+import importlib
+import sys
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import numpy
+
+from ._native import Context
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+class Framework:
+    """An array library. The base class serves NumPy."""
+
+    name = "NumPy"
+
+    def gpu(self, array: Any) -> int | None:
+        """Returns the index of the CUDA device that holds `array`, or None for host memory."""
+        return None
+
+    def stream(self, gpu: int) -> int:
+        """Returns the CUDA stream to queue work on."""
+        return 0
+
+    def export(self, array: Any) -> object:
+        """Returns a DLPack capsule, or an object that gives one, ready to use on that stream."""
+        return array
+
+    def prepare_output(self, array: Any) -> None:
+        """Checks that the caller's array may be overwritten."""
+        if not array.flags.writeable:
+            raise ValueError("out is read-only")
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        """Allocates an array on the device of `like`."""
+        return numpy.empty(shape, dtype)
+
+    def finish(self, context: Context) -> None:
+        """Makes the work queued on `context` come before the library's next use of its arrays."""
+
+
+class _Torch(Framework):
+    name = "PyTorch"
+
+    def __init__(self) -> None:
+        self._torch = importlib.import_module("torch")
+
+    def gpu(self, array: Any) -> int | None:
+        return int(array.get_device()) if array.is_cuda else None
+
+    def stream(self, gpu: int) -> int:
+        # What Triton and torch.compile use; torch.cuda.current_stream takes microseconds.
+        return int(self._torch._C._cuda_getCurrentRawStream(gpu))
+
+    def export(self, array: Any) -> object:
+        if array.requires_grad and self._torch.is_grad_enabled():
+            raise TypeError("it requires a gradient, which would be lost; detach() it first")
+        # Unlike __dlpack__, this takes tensors on any device, not only the current one.
+        return self._torch.utils.dlpack.to_dlpack(array)
+
+    def prepare_output(self, array: Any) -> None:
+        # Lets autograd notice that a tensor which it saved has changed.
+        self._torch.autograd.graph.increment_version(array)
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return like.new_empty(shape, dtype=getattr(self._torch, dtype))
+
+
+class _CuPy(Framework):
+    name = "CuPy"
+
+    def __init__(self) -> None:
+        self._cupy = importlib.import_module("cupy")
+
+    def gpu(self, array: Any) -> int | None:
+        return int(array.device.id)
+
+    def stream(self, gpu: int) -> int:
+        return int(self._cupy.cuda.get_current_stream(gpu).ptr)
+
+    def export(self, array: Any) -> object:
+        return array.__dlpack__(stream=-1)  # the work stays on its stream: nothing to order
+
+    def prepare_output(self, array: Any) -> None:
+        pass
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        with like.device:
+            return self._cupy.empty(shape, dtype)
+
+
+class _Jax(Framework):
+    """JAX lends no stream to work on, so a call waits for its inputs and for its result."""
+
+    name = "JAX"
+
+    def __init__(self) -> None:
+        self._jax = importlib.import_module("jax")
+
+    def gpu(self, array: Any) -> int | None:
+        if isinstance(array, self._jax.core.Tracer):
+            raise TypeError("it is being traced; inside jax.jit, use jax.pure_callback")
+        device_type, index = array.__dlpack_device__()
+        return int(index) if device_type.name == "kDLCUDA" else None
+
+    def export(self, array: Any) -> object:
+        return array.block_until_ready().__dlpack__()
+
+    def prepare_output(self, array: Any) -> None:
+        raise TypeError("out cannot be a JAX array, as those are immutable")
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        (device,) = like.devices()
+        with self._jax.ensure_compile_time_eval():  # a real array, even while jax.jit traces
+            return self._jax.numpy.zeros(shape, dtype, device=device)
+
+    def finish(self, context: Context) -> None:
+        context.synchronize()
+
+
+_BY_PACKAGE = {"numpy": Framework, "torch": _Torch, "cupy": _CuPy, "jax": _Jax, "jaxlib": _Jax}
+
+
+@functools.lru_cache(maxsize=64)
+def framework_of(array_type: type) -> Framework | None:
+    """Finds the library of an array type, which may be a subclass of the library's own."""
+    for base in array_type.__mro__:
+        framework = _BY_PACKAGE.get(base.__module__.partition(".")[0])
+        if framework and hasattr(base, "__dlpack__"):
+            return framework()
+    return None
+
+
+def untraced(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Keeps torch.compile out of an operation, whose streams and pointers it cannot follow."""
+
+    @functools.wraps(function)
+    def wrapper(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        compiler = sys.modules.get("torch.compiler")
+        chosen = compiler.disable(function) if compiler and compiler.is_compiling() else function
+        return chosen(*args, **kwargs)
+
+    return wrapper

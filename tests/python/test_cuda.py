@@ -1,0 +1,115 @@
+"""Devices, streams and graphs."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from python_support import assert_same_bits, shifted_pair
+
+import pixelpair
+
+pytestmark = pytest.mark.usefixtures("gpu")
+
+SLOW_CYCLES = 1_000_000_000  # about half a second: far longer than queueing a call takes
+
+
+@pytest.mark.parametrize("preset", pixelpair.FLOW_PRESETS)
+def test_host_arrays_go_through_the_gpu_and_get_the_same_bits(preset):
+    pair = shifted_pair(211, 333)
+    flow = pixelpair.flow(*pair, preset, device="cuda")
+    assert_same_bits(flow, pixelpair.flow(*pair, preset))
+
+
+def test_strided_host_arrays_go_through_the_gpu(pair):
+    views = [image[::-1, ::2] for image in pair]
+    hint = np.ones((96, 64, 2), np.float32)
+    out = np.empty((64, 96, 2), np.float32).swapaxes(0, 1)[::-1]
+    pixelpair.flow(*views, hint=hint, out=out, device="cuda:0")
+    assert_same_bits(out, pixelpair.flow(*views, hint=hint))
+
+
+def test_host_tensors_come_back_to_the_host(torch_on_gpu, pair, expected):
+    torch = torch_on_gpu
+    first, second = torch.tensor(pair[0]), torch.tensor(pair[1]).pin_memory()
+    assert_same_bits(pixelpair.flow(first, second, device=torch.device("cuda")).numpy(), expected)
+
+
+def test_devices_cannot_be_mixed(torch_on_gpu, pair):
+    first, second = (torch_on_gpu.tensor(image).cuda() for image in pair)
+    with pytest.raises(ValueError, match=r"second is .* on cpu, but first is .* on cuda:0"):
+        pixelpair.flow(first, second.cpu())
+    with pytest.raises(ValueError, match="arrays are on cuda:0, but device is cpu"):
+        pixelpair.flow(first, second, device="cpu")
+
+
+def test_torch_work_is_queued_behind_a_slow_producer(torch_on_gpu, pair, expected):
+    torch = torch_on_gpu
+    sources = [torch.tensor(image).cuda() for image in pair]
+    side = torch.cuda.Stream()
+
+    def produce_and_estimate(cycles):
+        frames = [torch.zeros_like(source) for source in sources]
+        torch.cuda._sleep(cycles)
+        for frame, source in zip(frames, sources, strict=True):
+            frame.copy_(source)
+        return pixelpair.flow(*frames)
+
+    torch.cuda.synchronize()
+    with torch.cuda.stream(side):
+        produce_and_estimate(1)
+        flow = produce_and_estimate(SLOW_CYCLES)
+        # The frames are gone while the work is still queued, and these take over their memory.
+        reused = [torch.zeros_like(source) for source in sources]
+        backward = pixelpair.flow(sources[1], sources[0])
+        assert not side.query()
+        assert_same_bits(flow.cpu().numpy(), expected)
+        assert_same_bits(backward.cpu().numpy(), pixelpair.flow(*pair[::-1]))
+        assert not any(frame.any() for frame in reused)
+
+
+def test_cupy_work_is_queued_behind_a_slow_producer(pair, expected):
+    cupy = pytest.importorskip("cupy")
+    sleep = cupy.RawKernel(
+        """extern "C" __global__ void sleep_for(long long cycles) {
+               for (long long end = clock64() + cycles; clock64() < end;) {}
+           }""",
+        "sleep_for",
+    )
+    with cupy.cuda.Stream(non_blocking=True) as side:
+        first, source = map(cupy.asarray, pair)
+        second = first.copy()
+        flow = pixelpair.flow(first, second)
+        sleep((1,), (1,), (np.int64(SLOW_CYCLES),))
+        second.data.copy_from_device_async(source.data, source.nbytes)
+        pixelpair.flow(first, second, out=flow)
+        assert not side.done
+        assert_same_bits(flow.get(), expected)
+
+
+def test_a_call_can_be_captured_and_outlives_the_cache(torch_on_gpu, pair, expected):
+    torch = torch_on_gpu
+    first, second = (torch.tensor(pair[0]).cuda() for _ in range(2))
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        flow = pixelpair.flow(first, second)
+    pixelpair.clear_cache()
+    graph.replay()
+    assert not flow.any()
+    second.copy_(torch.tensor(pair[1]))
+    graph.replay()
+    assert_same_bits(flow.cpu().numpy(), expected)
+
+
+def test_threads_on_their_own_streams_get_the_serial_bits(torch_on_gpu):
+    torch = torch_on_gpu
+    estimator = pixelpair.FlowEstimator()
+    pairs = [shifted_pair(90 + 9 * seed, 160, seed=seed) for seed in range(8)]
+
+    def estimate(pair):
+        with torch.cuda.stream(torch.cuda.Stream()):
+            frames = [torch.tensor(image).cuda() for image in pair]
+            return torch.stack([estimator(*frames) for _ in range(20)]).cpu().numpy()
+
+    with ThreadPoolExecutor(8) as pool:
+        for pair, flows in zip(pairs, pool.map(estimate, pairs), strict=True):
+            assert_same_bits(flows, np.stack([pixelpair.flow(*pair)] * 20))
