@@ -22,6 +22,7 @@ typedef int32_t vint __attribute__((vector_size(PXP_LANES * 4)));
 typedef uint32_t lanes_unsigned __attribute__((vector_size(PXP_LANES * 4)));
 typedef vint vmask; /* combine with & and |, and negate with vm_not */
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare */
 #define EACH_LANE(lane) for (int lane = 0; (lane) < PXP_LANES; (lane)++)
 
 #if LANES_NEON
