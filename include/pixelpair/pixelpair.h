@@ -8,5 +8,6 @@
 #include "pixelpair/flow.h"
 #include "pixelpair/image.h"
 #include "pixelpair/settings.h"
+#include "pixelpair/stereo.h"
 
 #endif
