@@ -3,12 +3,13 @@
 #   make demo               build, run the main job, and leave pictures in build/demo
 #   make test               run the C, command-line and Python tests
 #   make lint, make format  check or format all code
-#   make bench DATA=folder  compare error and time with OpenCV on a folder of pairs
+#   make bench              compare error and time with OpenCV; takes OPERATION and DATA=folder
 #
 # PRESET=cpu leaves CUDA out. On another system, INSTALL_PACKAGES=true skips apt.
 
 PRESET ?= release
 CMAKE_FLAGS ?=
+OPERATION ?= flow
 INSTALL_PACKAGES ?= scripts/install-packages.sh
 # Each version of these tools formats and warns a little differently.
 LLVM ?= 14
@@ -58,7 +59,7 @@ format: lint-packages $(VENV)/installed
 	$(PYTHON) -m ruff format
 
 bench: python
-	$(PYTHON) bench/compare.py $(DATA)
+	$(PYTHON) bench/compare.py $(OPERATION) $(if $(DATA),"$(DATA)")
 
 clean:
 	rm -rf build $(VENV)
