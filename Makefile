@@ -3,7 +3,7 @@
 #   make demo               build, run the main job, and leave pictures in build/demo
 #   make test               run the C, command-line and Python tests
 #   make lint, make format  check or format all code
-#   make bench              compare error and time with OpenCV; takes OPERATION and DATA=folder
+#   make bench DATA=folder  compare error and time with OpenCV on a folder; OPERATION picks the job
 #
 # PRESET=cpu leaves CUDA out. On another system, INSTALL_PACKAGES=true skips apt.
 
