@@ -1,3 +1,5 @@
+#define PXP_LOCKSTEP
+
 #include "flow/kernels/upsample.h"
 #include "runtime/entry.h"
 

@@ -22,7 +22,7 @@ pxp_flow_options pxp_flow_defaults(void) {
                                       .coarse_stride = 4,
                                       .normalization = PXP_NORMALIZE_GAIN,
                                       .iterations = 2,
-                                      .stop_step = 0.05f,
+                                      .stop_step = 0.3f,
                                       .coarse_candidates = true,
                                       .passes = 1,
                                       .coarse_passes = 2,

@@ -1,3 +1,5 @@
+#define PXP_LOCKSTEP
+
 #include "image/kernels/halve.h"
 #include "image/kernels/import.h"
 #include "image/kernels/range.h"
@@ -5,6 +7,6 @@
 
 PXP_KERNEL(sample_extremes, pxp_range_args, 2000)
 PXP_KERNEL(choose_range, pxp_range_args, 2000)
-PXP_KERNEL(import_pixels, pxp_import_args, 4)
-PXP_KERNEL(halve_bytes, pxp_import_args, 4)
-PXP_KERNEL(halve_level, pxp_halve_args, 5)
+PXP_KERNEL(import_pixels, pxp_import_args, 14)
+PXP_KERNEL(halve_bytes, pxp_import_args, 20)
+PXP_KERNEL(halve_level, pxp_halve_args, 24)

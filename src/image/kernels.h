@@ -18,6 +18,7 @@ typedef struct pxp_level {
 } pxp_level;
 
 enum {
+    PXP_STRIP_ROWS = 4, /* of a level, for one site */
     PXP_RANGE_SITES = 32,
     PXP_RANGE_SUBSETS = PXP_RANGE_SITES * PXP_LANES
 };

@@ -9,7 +9,8 @@ static pxp_level size_level(pxp_pyramid_shape shape, int index) {
                        .pad = shape.pad};
     /* Kernels take up to 16 pixels at a time from column 0 on. */
     level.stride = level.pad + pxp_round_up(level.width + level.pad, 2 * PXP_LANES);
-    level.channel_stride = level.stride * (level.height + 2 * level.pad);
+    level.channel_stride =
+        level.stride * pxp_round_up(level.height + 2 * level.pad, PXP_STRIP_ROWS);
     return level;
 }
 
@@ -50,7 +51,7 @@ static pxp_level level_to_fill(pxp_plan *plan, const pxp_pyramid *pyramid, int i
 static void add_level_stage(pxp_plan *plan, const pxp_kernel *kernel, const void *args,
                             const pxp_level *level, int count) {
     pxp_plan_add(plan, kernel, args, level->stride / PXP_LANES,
-                 count * (level->height + 2 * level->pad));
+                 count * (level->channel_stride / level->stride / PXP_STRIP_ROWS));
 }
 
 /* Returns where the range will be. */

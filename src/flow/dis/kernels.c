@@ -1,3 +1,5 @@
+#define PXP_LOCKSTEP
+
 #include "flow/dis/kernels/densify.h"
 #include "flow/dis/kernels/fill.h"
 #include "flow/dis/kernels/refine.h"

@@ -14,6 +14,8 @@ typedef struct pxp_grid {
     int columns, rows;
     int stride, size; /* of the patches, in pixels */
     int left, top;    /* the first patch's corner, which may lie outside the image */
+    float inverse_stride;
+    int reach; /* of a patch's vector in the dense field, in pixels from its centre */
 } pxp_grid;
 
 typedef struct pxp_cell {

@@ -12,6 +12,9 @@ enum {
     SEED_SHIFT = 24       /* above the cells' indices, in most grids */
 };
 
+static const float REACH_PER_STRIDE = 1.0f;
+static const float REACH_BEYOND = 1.0f;
+
 static int larger(int a, int b) {
     return a > b ? a : b;
 }
@@ -57,7 +60,9 @@ static pxp_grid lay_out_grid(const pxp_level *level, int size, int stride) {
     pxp_grid grid = {.columns = pxp_divide_up(level->width, stride),
                      .rows = pxp_divide_up(level->height, stride),
                      .stride = stride,
-                     .size = size};
+                     .size = size,
+                     .inverse_stride = 1.0f / (float)stride,
+                     .reach = (int)(stride * REACH_PER_STRIDE + REACH_BEYOND)};
     grid.left = (level->width - (grid.columns - 1) * stride) / 2 - size / 2;
     grid.top = (level->height - (grid.rows - 1) * stride) / 2 - size / 2;
     return grid;
@@ -125,7 +130,7 @@ static pxp_matching next_matching(level_plan *at, int stage) {
                           .cells = at->spare_cells,
                           .landings = at->landings,
                           .normalization = options->normalization,
-                          .iterations = stage == 0 || stage == at->passes ? options->iterations : 0,
+                          .iterations = options->iterations,
                           .stop_step = options->stop_step,
                           .level_index = at->index};
 }

@@ -10,6 +10,7 @@
 
 enum {
     HALVE_TAPS = 4,
+    HALVE_SOURCE_ROWS = 2 * PXP_STRIP_ROWS + 2,
     HALVE_BYTE_WEIGHTS = 0x01030301
 };
 
@@ -19,40 +20,41 @@ PXP_INLINE vfloat halve_filter(const vfloat taps[HALVE_TAPS]) {
     return vf_fma(taps[1] + taps[2], vf_set(3.0f), taps[0] + taps[3]);
 }
 
-/* `columns` are those of the result. */
-PXP_INLINE vfloat halve_byte_row(const pxp_image *image, const char *row, vint columns) {
-    vfloat taps[HALVE_TAPS];
+PXP_INLINE const char *halve_source_row(const pxp_image *image, int item, int y) {
+    return pixels_row(image, item, pxp_clamp(y, 0, image->height - 1));
+}
+
+/* Filters rows from `top` on along x, for the result's columns from `x` on. */
+PXP_INLINE void halve_byte_rows(const pxp_image *image, int item, int x, int top,
+                                vfloat sums[HALVE_SOURCE_ROWS]) {
+    const vint columns = vi_clamp(vi_lanes() + x, 0, (image->width - 1) / 2) * 2;
+    vint offsets[HALVE_TAPS];
     PXP_UNROLL
     for (int tap = 0; tap < HALVE_TAPS; tap++)
-        taps[tap] =
-            vf_load_strided_uint8(row, vi_clamp(columns * 2 + (tap - 1), 0, image->width - 1), 1);
-    return halve_filter(taps);
+        offsets[tap] = vi_clamp(columns + (tap - 1), 0, image->width - 1);
+    PXP_UNROLL
+    for (int i = 0; i < HALVE_SOURCE_ROWS; i++) {
+        const uint8_t *row = (const uint8_t *)halve_source_row(image, item, top + i);
+        sums[i] = vi_to_float(
+            vi_dot_bytes(vi_gather_byte_quads(row, image->width, offsets), HALVE_BYTE_WEIGHTS));
+    }
 }
 
 /* Level 1 straight from packed grey bytes. The sums are exact, so it equals the way through level
  * 0, which it spares. */
 PXP_INLINE void halve_bytes(const pxp_import_args *args, pxp_site site) {
     const level_strip strip = level_strip_of(&args->to, site);
-    const pxp_image *image = &args->frames[strip.frame];
-    const int top = 2 * pxp_clamp(strip.y, 0, args->to.height - 1) - 1, left = 2 * strip.x - 1;
-    const bool inside = left >= 0 && left + 2 * PXP_LANES + 1 < image->width;
-    const vint columns = vi_clamp(vi_lanes() + strip.x, 0, args->to.width - 1);
-    const char *rows[HALVE_TAPS];
-    vfloat sums[HALVE_TAPS];
+    const int last = args->to.height - 1;
+    vfloat sums[HALVE_SOURCE_ROWS];
+    halve_byte_rows(&args->frames[strip.frame], site.item, strip.x,
+                    2 * pxp_clamp(strip.y, 0, last) - 1, sums);
+    vfloat halved = vf_zero();
     PXP_UNROLL
-    for (int tap = 0; tap < HALVE_TAPS; tap++)
-        rows[tap] = pixels_row(image, site.item, pxp_clamp(top + tap, 0, image->height - 1));
-    if (inside) {
-        PXP_UNROLL
-        for (int tap = 0; tap < HALVE_TAPS; tap++)
-            sums[tap] = vi_to_float(vi_dot_bytes(
-                vi_load_byte_quads((const uint8_t *)rows[tap] + left, 2), HALVE_BYTE_WEIGHTS));
-    } else {
-        PXP_UNROLL
-        for (int tap = 0; tap < HALVE_TAPS; tap++)
-            sums[tap] = halve_byte_row(image, rows[tap], columns);
+    for (int i = 0; i < PXP_STRIP_ROWS; i++) {
+        if (i == 0 || (strip.y >= 0 && strip.y + i <= last))
+            halved = halve_filter(sums + (ptrdiff_t)2 * i) * HALVE_SCALE;
+        level_strip_store(&args->to, &strip, 0, i, halved);
     }
-    vf_store(strip.pixels, halve_filter(sums) * HALVE_SCALE);
 }
 
 PXP_INLINE vfloat halve_down_columns(const float *top, int stride) {
@@ -78,14 +80,19 @@ PXP_INLINE void halve_level(const pxp_halve_args *args, pxp_site site) {
     const level_strip strip = level_strip_of(to, site);
     /* A strip of the padding computes the nearest strip of the image, and repeats its edge. */
     const int x = pxp_clamp(strip.x, 0, (to->width - 1) & -PXP_LANES);
-    const int y = pxp_clamp(strip.y, 0, to->height - 1);
     const vint lanes = vi_clamp(vi_lanes() + strip.x, 0, to->width - 1) - x;
-    const float *corner =
-        level_origin(from, strip.frame, site) + (ptrdiff_t)(2 * y - 1) * from->stride + (2 * x - 1);
     for (int channel = 0; channel < to->channels; channel++) {
-        const vfloat halved =
-            halve_plane(corner + (ptrdiff_t)channel * from->channel_stride, from->stride);
-        vf_store(strip.pixels + (ptrdiff_t)channel * to->channel_stride, vf_permute(halved, lanes));
+        const float *column = level_origin(from, strip.frame, site) +
+                              (ptrdiff_t)channel * from->channel_stride + (2 * x - 1);
+        vfloat halved[PXP_STRIP_ROWS];
+        PXP_UNROLL
+        for (int i = 0; i < PXP_STRIP_ROWS; i++) {
+            const int y = pxp_clamp(strip.y + i, 0, to->height - 1);
+            halved[i] = halve_plane(column + (ptrdiff_t)(2 * y - 1) * from->stride, from->stride);
+        }
+        PXP_UNROLL
+        for (int i = 0; i < PXP_STRIP_ROWS; i++)
+            level_strip_store(to, &strip, channel, i, vf_permute(halved[i], lanes));
     }
 }
 

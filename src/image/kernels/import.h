@@ -40,8 +40,8 @@ PXP_INLINE vfloat import_grey(const pxp_image *image, const char *row, int x) {
 }
 
 /* Values may overshoot the range by its own length. What is not finite becomes mid-grey. */
-PXP_INLINE vfloat import_rescale(vfloat samples, pxp_range range) {
-    const vfloat scaled = (samples - range.low) * ((float)IMPORT_WHITE / (range.high - range.low));
+PXP_INLINE vfloat import_rescale(vfloat samples, float black, float gain) {
+    const vfloat scaled = (samples - black) * gain;
     return vf_select(vf_is_finite(samples), vf_clamp(scaled, -IMPORT_WHITE, 2 * IMPORT_WHITE),
                      vf_set(0.5f * IMPORT_WHITE));
 }
@@ -49,18 +49,22 @@ PXP_INLINE vfloat import_rescale(vfloat samples, pxp_range range) {
 PXP_INLINE void import_pixels(const pxp_import_args *args, pxp_site site) {
     const level_strip strip = level_strip_of(&args->to, site);
     const pxp_image *image = &args->frames[strip.frame];
-    const char *row = pixels_row(image, site.item, pxp_clamp(strip.y, 0, image->height - 1));
     const pxp_range range = args->range.low < args->range.high
                                 ? args->range
                                 : *(const pxp_range *)(site.scratch + args->found_range);
-    if (args->to.channels == 1) {
-        vf_store(strip.pixels, import_rescale(import_grey(image, row, strip.x), range));
-        return;
-    }
-    for (int color = 0; color < args->to.channels; color++) {
-        const vfloat samples = pixels_load(image, row + pixels_color_offset(image, color), strip.x);
-        vf_store(strip.pixels + (ptrdiff_t)color * args->to.channel_stride,
-                 import_rescale(samples, range));
+    const float gain = (float)IMPORT_WHITE / (range.high - range.low);
+    for (int channel = 0; channel < args->to.channels; channel++) {
+        PXP_UNROLL
+        for (int i = 0; i < PXP_STRIP_ROWS; i++) {
+            const char *row =
+                pixels_row(image, site.item, pxp_clamp(strip.y + i, 0, image->height - 1));
+            const vfloat samples =
+                args->to.channels == 1
+                    ? import_grey(image, row, strip.x)
+                    : pixels_load(image, row + pixels_color_offset(image, channel), strip.x);
+            level_strip_store(&args->to, &strip, channel, i,
+                              import_rescale(samples, range.low, gain));
+        }
     }
 }
 

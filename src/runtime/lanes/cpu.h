@@ -182,6 +182,15 @@ PXP_INLINE vfloat vf_sqrt(vfloat value) {
 #endif
 }
 
+/* Exactly 1 / x and sqrt(x), but only for 2^-100 < x < 2^100, which spares the GPU a branch. */
+PXP_INLINE vfloat vf_tame_reciprocal(vfloat x) {
+    return 1.0f / x;
+}
+
+PXP_INLINE vfloat vf_tame_sqrt(vfloat x) {
+    return vf_sqrt(x);
+}
+
 PXP_INLINE vfloat vf_floor(vfloat value) {
 #if LANES_AVX2
     return _mm256_floor_ps(value);
@@ -264,6 +273,14 @@ PXP_INLINE float vf_uniform(vfloat value) {
 
 PXP_INLINE bool vm_uniform(vmask mask) {
     return vm_bits(mask) != 0;
+}
+
+/* A kernels.c that defines PXP_LOCKSTEP promises that the groups of a CUDA warp reach every step
+ * across lanes together, which makes those steps cheaper. A branch or loop around such a step then
+ * depends only on the arguments, the row and the item, or goes through this function. It may give
+ * true for a false condition, when another group's is true, so the work must be harmless then. */
+PXP_INLINE bool lockstep_any(bool condition) {
+    return condition;
 }
 
 /* Guards a write of plain values, which the group must make only once. */

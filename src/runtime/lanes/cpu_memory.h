@@ -62,6 +62,28 @@ PXP_INLINE vint vi_load_byte_quads(const uint8_t *from, int step) {
 #endif
 }
 
+/* The same from a row of `size` bytes, where each byte of each lane has its own offset. The
+ * offsets rise from lane to lane, and no lane's first is more than 2 beyond the one before. */
+PXP_INLINE vint vi_gather_byte_quads(const uint8_t *row, int size, const vint offsets[4]) {
+#if LANES_AVX2
+    if (size >= 16) {
+        const int low = offsets[0][0] < size - 16 ? offsets[0][0] : size - 16;
+        const int high = offsets[0][4] < size - 16 ? offsets[0][4] : size - 16;
+        const vint start = {low, low, low, low, high, high, high, high};
+        const vint order = (offsets[0] - start) | (offsets[1] - start) << 8 |
+                           (offsets[2] - start) << 16 | (offsets[3] - start) << 24;
+        return (vint)_mm256_shuffle_epi8(
+            _mm256_loadu2_m128i((const __m128i *)(row + high), (const __m128i *)(row + low)),
+            (__m256i)order);
+    }
+#endif
+    (void)size;
+    lanes_unsigned words = {0};
+    for (int byte = 0; byte < 4; byte++)
+        EACH_LANE(lane) words[lane] |= (uint32_t)row[offsets[byte][lane]] << 8 * byte;
+    return (vint)words;
+}
+
 /* Lane i reads the sample at from + index[i] * stride, with the stride in bytes. */
 #define LANES_DEFINE_STRIDED_LOAD(name, type)                                        \
     PXP_INLINE vfloat name(const char *from, vint index, ptrdiff_t stride) {         \
@@ -151,6 +173,7 @@ PXP_INLINE void pxp_atomic_min(int32_t *target, int32_t value) {
 }
 
 /* See PXP_EARLY_KERNEL. On a CPU, stages never overlap. */
+#define PXP_STAGES_OVERLAP 0
 PXP_INLINE void pxp_await_previous_stage(void) {}
 
 #endif

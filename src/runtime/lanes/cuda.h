@@ -15,8 +15,21 @@ PXP_INLINE unsigned group_first_thread(void) {
     return threadIdx.x & ~(PXP_LANES - 1U);
 }
 
+/* The threads that take part in a shuffle or a vote. A constant is several times cheaper. */
 PXP_INLINE unsigned group_threads(void) {
+#ifdef PXP_LOCKSTEP
+    return ~0U;
+#else
     return ((1U << PXP_LANES) - 1) << group_first_thread();
+#endif
+}
+
+PXP_INLINE bool lockstep_any(bool condition) {
+#ifdef PXP_LOCKSTEP
+    return __any_sync(group_threads(), condition);
+#else
+    return condition;
+#endif
 }
 
 PXP_INLINE vfloat vf_set(float x) {
@@ -72,7 +85,7 @@ PXP_INLINE vfloat vf_select(vmask mask, vfloat yes, vfloat no) {
 }
 
 PXP_INLINE unsigned vm_bits(vmask mask) {
-    return (__ballot_sync(group_threads(), mask) & group_threads()) >> group_first_thread();
+    return __ballot_sync(group_threads(), mask) >> group_first_thread() & ((1U << PXP_LANES) - 1);
 }
 
 PXP_INLINE int pxp_first_bit(unsigned bits) {
@@ -109,6 +122,20 @@ PXP_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
 
 PXP_INLINE vfloat vf_sqrt(vfloat value) {
     return __fsqrt_rn(value);
+}
+
+/* These two are the correctly rounded sequences that nvcc emits, less its test of the range. */
+PXP_INLINE vfloat vf_tame_reciprocal(vfloat x) {
+    float estimate;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+    return __fmaf_rn(estimate, __fmaf_rn(-x, estimate, 1.0f), estimate);
+}
+
+PXP_INLINE vfloat vf_tame_sqrt(vfloat x) {
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
+    const float estimate = x * inverse;
+    return __fmaf_rn(__fmaf_rn(-estimate, estimate, x), 0.5f * inverse, estimate);
 }
 
 PXP_INLINE vfloat vf_floor(vfloat value) {
@@ -195,6 +222,11 @@ PXP_INLINE vint vi_load_byte_quads(const uint8_t *from, int step) {
     return (int)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
 }
 
+PXP_INLINE vint vi_gather_byte_quads(const uint8_t *row, int, const vint offsets[4]) {
+    return (int)(row[offsets[0]] | row[offsets[1]] << 8 | row[offsets[2]] << 16 |
+                 (uint32_t)row[offsets[3]] << 24);
+}
+
 PXP_INLINE vfloat vf_load_strided_uint8(const char *from, vint index, ptrdiff_t stride) {
     return *(const uint8_t *)(from + index * stride);
 }
@@ -241,10 +273,16 @@ PXP_INLINE void pxp_atomic_min(int32_t *target, int32_t value) {
     atomicMin(target, value);
 }
 
+#if __CUDA_ARCH__ >= 900
+#define PXP_STAGES_OVERLAP 1
+#else
+#define PXP_STAGES_OVERLAP 0
+#endif
+
 /* From Hopper on, the next stage may start once this one has its inputs, which hides its launch.
  * Because the wait comes first, a stage never overlaps the one before the previous. */
 PXP_INLINE void pxp_await_previous_stage(void) {
-#if __CUDA_ARCH__ >= 900
+#if PXP_STAGES_OVERLAP
     asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }

@@ -22,8 +22,7 @@ static const float LEAST_RESIDUAL = 0.5f;
 static const float UNKNOWN_RESIDUAL =
     10.0f; /* outside the frame, and the most for filled patches */
 static const float BRIGHTNESS_SCALE = 10.0f;
-static const float REACH_PER_STRIDE = 1.0f;
-static const float REACH_BEYOND = 2.0f;
+static const float SMOOTH_SPREAD = 1.0f; /* patches within this of each other need no residuals */
 
 typedef struct densify_tile {
     int x, y;
@@ -70,39 +69,43 @@ PXP_INLINE vfloat densify_box(const vfloat *rows) {
            vf_permute(column, VI_TABLE(1, 2, 3, 4, 5, 6, 7, 6));
 }
 
-PXP_INLINE vfloat densify_falloff(vfloat distance, float inverse_reach) {
-    const vfloat scaled = distance * inverse_reach;
-    return vf_max(vf_fma(-scaled, scaled, vf_set(1.0f)), vf_zero());
-}
-
-PXP_INLINE void densify_add_patch(const pxp_dense_args *args, densify_tile *tile, cell_lanes cell,
-                                  vector centre, float inverse_reach) {
-    const pxp_level *level = &args->level;
+/* Scales each row's weight by how well the patch's vector and brightness suit its pixels. */
+PXP_INLINE void densify_judge(const pxp_level *level, const densify_tile *tile, cell_lanes cell,
+                              bool smooth, vfloat weights[TILE_ROWS]) {
     vfloat residuals[RESIDUAL_ROWS];
     densify_residuals(level, tile, cell.flow, residuals);
     const float samples = 9.0f * (float)level->channels;
     const vfloat unknown = vf_set(UNKNOWN_RESIDUAL * samples);
-    const vfloat most = vf_select(vf_below(cell.cost, REJECTED_COST), vf_set(INFINITY), unknown);
-    const vfloat x = vi_to_float(vi_lanes() + tile->x);
-    const vfloat across = densify_falloff(x - centre.u, inverse_reach);
+    const vmask inside =
+        level_contains(level, vi_to_float(vi_lanes() + tile->x) + cell.flow.u,
+                       cell.flow.v + ((float)tile->y + 0.5f * (TILE_ROWS - 1)), 0.5f);
+    const vfloat least = vf_select(inside, vf_set(LEAST_RESIDUAL * samples), unknown);
+    const vfloat most =
+        vf_select(inside & vf_below(cell.cost, REJECTED_COST), vf_set(INFINITY), unknown);
     PXP_UNROLL
     for (int row = 0; row < TILE_ROWS; row++) {
-        const vfloat y = vf_set((float)(tile->y + row));
-        const vfloat measured =
-            vf_min(vf_max(densify_box(&residuals[row]), vf_set(LEAST_RESIDUAL * samples)), most);
-        const vfloat residual = vf_select(
-            level_contains(level, x + cell.flow.u, y + cell.flow.v, 0.5f), measured, unknown);
+        const vfloat residual = vf_min(vf_max(densify_box(&residuals[row]), least), most);
         const vfloat unlike = tile->brightness[row] - cell.brightness;
         const vfloat square = residual * residual;
-        const vfloat near = across * densify_falloff(y - centre.v, inverse_reach);
-        const vfloat weight =
-            near * near *
-            vf_rough_reciprocal(
+        if (!smooth)
+            weights[row] *= vf_rough_reciprocal(
                 square * square *
                 vf_fma(unlike, unlike, vf_set(BRIGHTNESS_SCALE * BRIGHTNESS_SCALE)));
-        tile->weight[row] += weight;
-        tile->sum[row].u = vf_fma(weight, cell.flow.u, tile->sum[row].u);
-        tile->sum[row].v = vf_fma(weight, cell.flow.v, tile->sum[row].v);
+    }
+}
+
+PXP_INLINE vfloat densify_falloff(vfloat distance, int reach) {
+    const vfloat room =
+        vf_max(vf_fma(-distance, distance, vf_set((float)(reach * reach))), vf_zero());
+    return room * room;
+}
+
+PXP_INLINE void densify_add(densify_tile *tile, vector flow, const vfloat weights[TILE_ROWS]) {
+    PXP_UNROLL
+    for (int row = 0; row < TILE_ROWS; row++) {
+        tile->weight[row] += weights[row];
+        tile->sum[row].u = vf_fma(weights[row], flow.u, tile->sum[row].u);
+        tile->sum[row].v = vf_fma(weights[row], flow.v, tile->sum[row].v);
     }
 }
 
@@ -127,40 +130,77 @@ typedef struct cell_range {
 
 /* The patches along an axis whose centres are nearer than `reach` to one of `length` pixels. */
 PXP_INLINE cell_range densify_patches_near(const pxp_grid *grid, int corner, int count, int pixel,
-                                           int length, int reach) {
+                                           int length) {
+    const int reach = grid->reach;
     const int before_centre = corner + grid->size / 2 - 1; /* by half a pixel */
     const cell_range range = {
-        (pxp_max(pixel - reach - before_centre, 0) + grid->stride - 1) / grid->stride,
-        pxp_min(pxp_max(pixel + length + reach - 2 - before_centre, 0) / grid->stride, count - 1)};
+        grid_strides_in(grid, pxp_max(pixel - reach - before_centre, 0) + grid->stride - 1),
+        pxp_min(grid_strides_in(grid, pxp_max(pixel + length + reach - 2 - before_centre, 0)),
+                count - 1)};
     return range;
 }
 
-PXP_INLINE void densify(const pxp_dense_args *args, pxp_site site) {
+/* Whether the patches' vectors are so alike that it hardly matters which one a pixel takes. */
+PXP_INLINE bool densify_is_smooth(const pxp_grid *grid, const pxp_cell *cells, cell_range columns,
+                                  cell_range rows) {
+    const int width = columns.last - columns.first, height = rows.last - rows.first;
+    /* Two rows of four probes, spread over the patches. */
+    const vint column =
+        vf_to_int(vi_to_float(vi_lanes() & 3) * ((float)width * (1.0f / 3)) + 0.5f) + columns.first;
+    const vint row = (vi_lanes() >> 2) * height + rows.first;
+    const vector middle = cell_load(cells + ((rows.first + height / 2) * grid->columns +
+                                             pxp_min(columns.first + width / 2, grid->columns - 1)))
+                              .flow;
+    return !vm_any(vf_above(vector_distance(grid_gather(grid, cells, column, row).flow, middle),
+                            SMOOTH_SPREAD));
+}
+
+PXP_INLINE void densify_add_patches(const pxp_dense_args *args, pxp_site site, densify_tile *tile) {
     const pxp_grid *grid = &args->grid;
-    const pxp_field *field = &args->field;
     const pxp_cell *cells = grid_cells(grid, site, args->cells, 0);
+    const cell_range columns =
+        densify_patches_near(grid, grid->left, grid->columns, tile->x, PXP_LANES);
+    const cell_range rows = densify_patches_near(grid, grid->top, grid->rows, tile->y, TILE_ROWS);
+    const bool smooth = densify_is_smooth(grid, cells, columns, rows);
+    const bool judge = lockstep_any(!smooth);
+    for (int row = rows.first; row <= rows.last; row++) {
+        vfloat down[TILE_ROWS];
+        PXP_UNROLL
+        for (int i = 0; i < TILE_ROWS; i++)
+            down[i] = densify_falloff(grid_centre(grid, grid->top - tile->y - i, vi_set(row)),
+                                      grid->reach);
+        for (int column = columns.first; lockstep_any(column <= columns.last); column++) {
+            const cell_lanes cell =
+                cell_load(cells + (row * grid->columns + pxp_min(column, grid->columns - 1)));
+            const vfloat across = densify_falloff(
+                grid_centre(grid, grid->left - tile->x, vi_set(column)) - vi_to_float(vi_lanes()),
+                grid->reach);
+            vfloat weights[TILE_ROWS];
+            PXP_UNROLL
+            for (int i = 0; i < TILE_ROWS; i++)
+                weights[i] = across * down[i];
+            if (judge)
+                densify_judge(&args->level, tile, cell, smooth, weights);
+            if (column <= columns.last)
+                densify_add(tile, cell.flow, weights);
+        }
+    }
+}
+
+PXP_INLINE void densify(const pxp_dense_args *args, pxp_site site) {
+    const pxp_field *field = &args->field;
     densify_tile tile;
     tile.x = site.column * PXP_LANES;
     tile.y = site.row * TILE_ROWS;
     densify_open_tile(&tile, &args->level, site);
-    const int reach = (int)((float)grid->stride * REACH_PER_STRIDE + REACH_BEYOND);
-    const cell_range columns =
-        densify_patches_near(grid, grid->left, grid->columns, tile.x, PXP_LANES, reach);
-    const cell_range rows =
-        densify_patches_near(grid, grid->top, grid->rows, tile.y, TILE_ROWS, reach);
-    for (int row = rows.first; row <= rows.last; row++)
-        for (int column = columns.first; column <= columns.last; column++)
-            densify_add_patch(args, &tile, cell_load(cells + (row * grid->columns + column)),
-                              vector_of(grid_centre(grid, grid->left, vi_set(column)),
-                                        grid_centre(grid, grid->top, vi_set(row))),
-                              1.0f / (float)reach);
-
+    densify_add_patches(args, site, &tile);
     const vmask in_image = vi_less(vi_lanes() + tile.x, vi_set(field->width));
     PXP_UNROLL
     for (int row = 0; row < TILE_ROWS; row++) {
         if (tile.y + row >= field->height)
             break;
-        const vfloat scale = 1.0f / vf_select(in_image, tile.weight[row], vf_set(1.0f));
+        const vfloat scale =
+            vf_tame_reciprocal(vf_select(in_image, tile.weight[row], vf_set(1.0f)));
         field_store(field, field_row(field, site, FIELD_U, tile.y + row), tile.x,
                     vf_or_zero(in_image, tile.sum[row].u * scale));
         field_store(field, field_row(field, site, FIELD_V, tile.y + row), tile.x,

@@ -70,7 +70,7 @@ PXP_INLINE void descent_prepare(descent *d, const patch *p, patch_shape shape) {
     const vfloat yy = vf_max(vf_sum(sums.yy) * scale, zero) + damping;
     const vfloat xy = vf_sum(sums.xy) * scale;
     const vfloat determinant = vf_max(vf_fma(xx, yy, -(xy * xy)), vf_set(damping * damping));
-    const vfloat factor = -SLOPE_PER_GRADIENT / determinant;
+    const vfloat factor = -SLOPE_PER_GRADIENT * vf_tame_reciprocal(determinant);
     d->xx = yy * factor;
     d->xy = -xy * factor;
     d->yy = xx * factor;
@@ -84,30 +84,28 @@ PXP_INLINE vector descent_step(const descent *d, vector slope, vfloat gain) {
                      vf_clamp(vf_fma(d->xy, x, d->yy * y), -LONGEST_STEP, LONGEST_STEP));
 }
 
-/* Moves a cell downhill from its vector, and sets its cost. A step must lower the cost, and the
- * first that is too short to matter is taken on trust. */
-PXP_INLINE void descend(const descent *d, const patch *p, patch_shape shape, cell_lanes *cell) {
+/* Moves a cell downhill from its vector, if `active`, and sets its cost. A step must lower the
+ * cost, except that a short one is taken on trust and ends the search. */
+PXP_INLINE void descend(const descent *d, const patch *p, patch_shape shape, bool active,
+                        cell_lanes *cell) {
     const float stop = p->matching->stop_step;
     vector flow = cell->flow;
-    cell->cost = vf_set(REJECTED_COST);
-    for (int steps = 0;; steps++) {
+    for (int steps = 0; lockstep_any(active); steps++) {
         const placement at = patch_place(p, flow);
         const patch_moments moments =
             patch_compare(p, shape, &d->slopes, vi_uniform(at.offset), at.fraction);
         const vfloat gain = patch_gain(p, moments.square, moments.cross);
         const vfloat cost = patch_cost(p, moments.square, moments.cross, gain, at.inside);
-        if (!vm_uniform(vf_less(cost, cell->cost)))
-            return;
-        cell->flow = flow;
-        cell->cost = cost;
-        if (steps == p->matching->iterations)
-            return;
         const vector step = descent_step(d, moments.slope, gain);
-        flow = vector_of(flow.u + step.u, flow.v + step.v);
-        if (vm_uniform(vf_below(vf_square_sum(step.u, step.v), stop * stop))) {
-            cell->flow = flow;
-            return;
-        }
+        active = active && (steps == 0 || vm_uniform(vf_less(cost, cell->cost)));
+        if (!active)
+            continue;
+        const vector next = vector_of(flow.u + step.u, flow.v + step.v);
+        const vmask arrived = vf_below(vf_square_sum(step.u, step.v), stop * stop);
+        cell->flow = p->matching->iterations ? vector_select(arrived, next, flow) : flow;
+        cell->cost = cost;
+        flow = next;
+        active = steps < p->matching->iterations && !vm_uniform(arrived);
     }
 }
 

@@ -20,6 +20,8 @@ static const float FILL_EDGE_LENGTH = 1.5f;  /* cells of way that a grey level c
 static const float FILL_INLIER_SCALE = 2.0f; /* the error that quarters a sample's weight */
 static const float FILL_RIDGE = 0.25f;       /* holds the slopes back, in squared cells */
 
+static const float FILL_LEAST_WEIGHT = 1e-25f;
+
 typedef struct fill_sample {
     vector flow;
     vfloat radius;
@@ -60,15 +62,16 @@ PXP_INLINE void fill_take_step(fill_rays *rays, const pxp_grid *grid, const pxp_
 }
 
 PXP_INLINE void fill_walk(fill_rays *rays, const pxp_grid *grid, const pxp_cell *cells,
-                          grid_place place, vfloat brightness) {
+                          grid_place place, vfloat brightness, bool active) {
     const fill_sample none = {{vf_zero(), vf_zero()}, vf_zero(), vf_zero()};
     PXP_UNROLL
     for (int i = 0; i < FILL_SAMPLES; i++)
         rays->samples[i] = none;
-    rays->found = vi_set(0);
+    rays->found = vi_set(active ? 0 : FILL_SAMPLES);
     rays->brightness = brightness;
     rays->edges = vf_zero();
-    for (int first = 0; first < FILL_STEPS && vm_any(vi_less(rays->found, vi_set(FILL_SAMPLES)));
+    for (int first = 0;
+         first < FILL_STEPS && lockstep_any(vm_any(vi_less(rays->found, vi_set(FILL_SAMPLES))));
          first += FILL_STEPS_AT_ONCE) {
         PXP_UNROLL
         for (int step = 0; step < FILL_STEPS_AT_ONCE; step++)
@@ -131,7 +134,7 @@ PXP_INLINE void fill_fit(const fill_sample samples[FILL_SAMPLES], affine_flow *m
     const fill_sums sums = fill_weigh(samples, model,
                                       vector_of(vf_fma(model->across.u, dx, model->down.u * dy),
                                                 vf_fma(model->across.v, dx, model->down.v * dy)));
-    const vfloat scale = 1.0f / vf_sum(sums.weight);
+    const vfloat scale = vf_tame_reciprocal(vf_max(vf_sum(sums.weight), vf_set(FILL_LEAST_WEIGHT)));
     const vfloat x = vf_sum(sums.radius * dx) * scale, y = vf_sum(sums.radius * dy) * scale;
     const vfloat u = vf_sum(sums.error.u) * scale, v = vf_sum(sums.error.v) * scale;
     const vfloat xx = vf_sum(sums.square * dx * dx) * scale - x * x + FILL_RIDGE;
@@ -141,7 +144,8 @@ PXP_INLINE void fill_fit(const fill_sample samples[FILL_SAMPLES], affine_flow *m
     const vfloat uy = vf_sum(sums.error_radius.u * dy) * scale - u * y;
     const vfloat vx = vf_sum(sums.error_radius.v * dx) * scale - v * x;
     const vfloat vy = vf_sum(sums.error_radius.v * dy) * scale - v * y;
-    const vfloat inverse = 1.0f / vf_max(xx * yy - xy * xy, vf_set(FILL_RIDGE * FILL_RIDGE));
+    const vfloat inverse =
+        vf_tame_reciprocal(vf_max(xx * yy - xy * xy, vf_set(FILL_RIDGE * FILL_RIDGE)));
     model->across = vector_of((yy * ux - xy * uy) * inverse, (yy * vx - xy * vy) * inverse);
     model->down = vector_of((xx * uy - xy * ux) * inverse, (xx * vy - xy * vx) * inverse);
     model->centre.u += u - model->across.u * x - model->down.u * y;
@@ -153,16 +157,16 @@ PXP_INLINE void fill_patches(const pxp_fill_args *args, pxp_site site) {
     const grid_place place = grid_place_of(grid, site);
     const pxp_cell *cells = grid_cells(grid, site, args->from, place.direction);
     cell_lanes cell = cell_load(cells + grid_index(grid, place));
-    if (!vm_uniform(vf_below(cell.cost, REJECTED_COST))) {
+    const bool rejected = !vm_uniform(vf_below(cell.cost, REJECTED_COST));
+    if (lockstep_any(rejected)) {
         fill_rays rays;
-        fill_walk(&rays, grid, cells, place, cell.brightness);
-        if (vm_any(vf_above(rays.samples[0].weight, 0.0f))) {
-            const vector flat = {vf_zero(), vf_zero()};
-            affine_flow model = {fill_medoid(rays.samples), flat, flat};
-            for (int fit = 0; fit < FILL_FITS; fit++)
-                fill_fit(rays.samples, &model);
+        fill_walk(&rays, grid, cells, place, cell.brightness, rejected);
+        const vector flat = {vf_zero(), vf_zero()};
+        affine_flow model = {fill_medoid(rays.samples), flat, flat};
+        for (int fit = 0; fit < FILL_FITS; fit++)
+            fill_fit(rays.samples, &model);
+        if (vm_any(vf_above(rays.samples[0].weight, 0.0f)))
             cell.flow = vector_limit(model.centre);
-        }
     }
     cell_store(grid_cells(grid, site, args->to, place.direction) + grid_index(grid, place), cell);
 }

@@ -95,6 +95,11 @@ PXP_INLINE void cell_store(pxp_cell *cell, cell_lanes value) {
         *cell = plain;
 }
 
+/* pixels / stride, without a division. */
+PXP_INLINE int grid_strides_in(const pxp_grid *grid, int pixels) {
+    return (int)(((float)pixels + 0.5f) * grid->inverse_stride);
+}
+
 /* The pixel at the centre of a patch, along the axis whose first patch starts at `corner`. */
 PXP_INLINE vfloat grid_centre(const pxp_grid *grid, int corner, vint cell) {
     return vi_to_float(cell * grid->stride + corner) + 0.5f * (float)(grid->size - 1);
@@ -103,8 +108,7 @@ PXP_INLINE vfloat grid_centre(const pxp_grid *grid, int corner, vint cell) {
 /* The reverse: a position in cells, limited to the `count` cells of the axis. */
 PXP_INLINE vfloat grid_position(const pxp_grid *grid, int corner, int count, vfloat pixel) {
     const float first_centre = (float)corner + 0.5f * (float)(grid->size - 1);
-    return vf_clamp((pixel - first_centre) * (1.0f / (float)grid->stride), 0.0f,
-                    (float)(count - 1));
+    return vf_clamp((pixel - first_centre) * grid->inverse_stride, 0.0f, (float)(count - 1));
 }
 
 /* Where a patch's centre moves to, in cells. */

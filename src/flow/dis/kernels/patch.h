@@ -28,14 +28,20 @@ static const float VARIANCE_FLOOR = 0.5f;  /* keeps noise from passing as textur
 static const float OUTSIDE_COST = 0.8f;    /* of the share of a patch that leaves the frame */
 static const float MOST_OUTSIDE = 0.75f;   /* beyond this share, the rest says nothing */
 static const float LARGEST_COST = 2.0f;
-static const float SAME_CANDIDATE = 0.3f; /* distance within which only one is tried */
+static const float LEAST_SQUARE = 1e-20f; /* keeps square roots and divisions tame */
+static const float SAME_CANDIDATE = 1.0f; /* distance within which only one is tried */
 
 /* Constants in the kernels for 8x8 grey patches, whose loops then vanish. */
 typedef struct patch_shape {
-    int blocks, channels;
+    int size, blocks, channels;
 } patch_shape;
 
 typedef vfloat patch_block[BLOCK_SIDE];
+
+/* How far the part of the patch that is in the image can move along an axis, and stay in it. */
+typedef struct patch_extent {
+    vfloat least, most, inverse_length;
+} patch_extent;
 
 typedef struct patch {
     const pxp_matching *matching;
@@ -45,8 +51,9 @@ typedef struct patch {
     patch_block weight[MAX_BLOCKS];
     patch_block value[MAX_CHANNELS][MAX_BLOCKS];
     vfloat mean[MAX_CHANNELS];
-    vfloat inverse_weight; /* of one channel */
-    vfloat variance;       /* A */
+    vfloat inverse_weight;   /* of one channel */
+    vfloat inverse_variance; /* 1 / A */
+    patch_extent across, down;
     vfloat brightness;
 } patch;
 
@@ -63,7 +70,7 @@ PXP_INLINE ptrdiff_t block_offset(const pxp_level *level, int channel, int block
 
 PXP_INLINE void patch_read_pixels(patch *p, patch_shape shape, vfloat centre[MAX_CHANNELS]) {
     const pxp_level *level = &p->matching->level;
-    const ptrdiff_t stride = level->stride, middle = p->matching->grid.size / 2 * (stride + 1);
+    const ptrdiff_t stride = level->stride, middle = shape.size / 2 * (stride + 1);
     p->brightness = vf_zero();
     for (int channel = 0; channel < shape.channels; channel++) {
         const float *inner = p->source + block_offset(level, channel, 0) + middle;
@@ -81,9 +88,8 @@ PXP_INLINE void patch_read_pixels(patch *p, patch_shape shape, vfloat centre[MAX
 
 PXP_INLINE void patch_weigh_pixels(patch *p, patch_shape shape, const vfloat centre[MAX_CHANNELS]) {
     const pxp_level *level = &p->matching->level;
-    const int size = p->matching->grid.size;
-    const int right = pxp_min(p->left + size, level->width);
-    const int bottom = pxp_min(p->top + size, level->height);
+    const int right = pxp_min(p->left + shape.size, level->width);
+    const int bottom = pxp_min(p->top + shape.size, level->height);
     vfloat total = vf_zero();
     for (int block = 0; block < shape.blocks; block++) {
         const vmask columns = vi_within(vi_lanes() + (p->left + block % 2 * BLOCK_SIDE), right);
@@ -99,11 +105,11 @@ PXP_INLINE void patch_weigh_pixels(patch *p, patch_shape shape, const vfloat cen
             total += p->weight[block][row];
         }
     }
-    p->inverse_weight = 1.0f / vf_sum(total);
+    p->inverse_weight = vf_tame_reciprocal(vf_sum(total));
 }
 
 PXP_INLINE void patch_find_moments(patch *p, patch_shape shape, const vfloat centre[MAX_CHANNELS]) {
-    p->variance = vf_set(VARIANCE_FLOOR);
+    vfloat total = vf_set(VARIANCE_FLOOR);
     for (int channel = 0; channel < shape.channels; channel++) {
         vfloat sum = vf_zero(), squares = vf_zero();
         for (int block = 0; block < shape.blocks; block++) {
@@ -118,8 +124,16 @@ PXP_INLINE void patch_find_moments(patch *p, patch_shape shape, const vfloat cen
         const vfloat mean = vf_sum(sum) * p->inverse_weight;
         const vfloat variance = vf_fma(vf_sum(squares), p->inverse_weight, -(mean * mean));
         p->mean[channel] = centre[channel] + mean;
-        p->variance += vf_max(variance, vf_zero()) * (1.0f / (float)shape.channels);
+        total += vf_max(variance, vf_zero()) * (1.0f / (float)shape.channels);
     }
+    p->inverse_variance = vf_tame_reciprocal(total);
+}
+
+PXP_INLINE patch_extent patch_find_extent(int corner, int size, int side) {
+    const int begin = pxp_max(corner, 0), end = pxp_min(corner + size, side);
+    const patch_extent extent = {vf_set((float)-begin), vf_set((float)(side - end)),
+                                 vf_tame_reciprocal(vf_set((float)(end - begin)))};
+    return extent;
 }
 
 PXP_INLINE void patch_load(patch *p, patch_shape shape, const pxp_matching *matching, pxp_site site,
@@ -131,6 +145,8 @@ PXP_INLINE void patch_load(patch *p, patch_shape shape, const pxp_matching *matc
     p->source =
         level_origin(level, place.direction, site) + (ptrdiff_t)p->top * level->stride + p->left;
     p->target = level_origin(level, 1 - place.direction, site);
+    p->across = patch_find_extent(p->left, shape.size, level->width);
+    p->down = patch_find_extent(p->top, shape.size, level->height);
     vfloat centre[MAX_CHANNELS];
     patch_read_pixels(p, shape, centre);
     patch_weigh_pixels(p, shape, centre);
@@ -144,15 +160,13 @@ typedef struct placement {
     vfloat inside;   /* the share of the patch that stays in the frame */
 } placement;
 
-PXP_INLINE vfloat share_inside(int corner, int size, int side, vfloat shift) {
-    const float begin = (float)pxp_max(corner, 0), end = (float)pxp_min(corner + size, side);
-    const vfloat overhang = vf_max(vf_max(-begin - shift, shift + (end - (float)side)), vf_zero());
-    return vf_max(1.0f - overhang * (1.0f / (end - begin)), vf_zero());
+PXP_INLINE vfloat share_inside(const patch_extent *extent, vfloat shift) {
+    const vfloat overhang = vf_max(vf_max(extent->least - shift, shift - extent->most), vf_zero());
+    return vf_max(vf_fma(-overhang, extent->inverse_length, vf_set(1.0f)), vf_zero());
 }
 
 PXP_INLINE placement patch_place(const patch *p, vector flow) {
     const pxp_level *level = &p->matching->level;
-    const int size = p->matching->grid.size;
     const vector whole = vector_of(vf_floor(flow.u), vf_floor(flow.v));
     /* The clamp moves only patches that are wholly outside. */
     const vint x = vi_clamp(vf_to_int(whole.u) + p->left, -level->pad, level->width - 1);
@@ -160,8 +174,7 @@ PXP_INLINE placement patch_place(const patch *p, vector flow) {
     placement at;
     at.offset = y * level->stride + x;
     at.fraction = vector_of(flow.u - whole.u, flow.v - whole.v);
-    at.inside = share_inside(p->left, size, level->width, flow.u) *
-                share_inside(p->top, size, level->height, flow.v);
+    at.inside = share_inside(&p->across, flow.u) * share_inside(&p->down, flow.v);
     return at;
 }
 
@@ -226,17 +239,18 @@ PXP_INLINE patch_moments patch_compare(const patch *p, patch_shape shape,
 PXP_INLINE vfloat patch_gain(const patch *p, vfloat square, vfloat cross) {
     if (p->matching->normalization != PXP_NORMALIZE_GAIN)
         return vf_set(1.0f);
-    const vfloat target_variance = vf_fma(cross, vf_set(2.0f), p->variance + square);
-    return vf_sqrt(p->variance / vf_max(target_variance, vf_set(VARIANCE_FLOOR)));
+    const vfloat ratio =
+        vf_fma(vf_fma(cross, vf_set(2.0f), square), p->inverse_variance, vf_set(1.0f));
+    return vf_tame_reciprocal(vf_tame_sqrt(vf_max(ratio, p->inverse_variance * VARIANCE_FLOOR)));
 }
 
 PXP_INLINE vfloat patch_cost(const patch *p, vfloat square, vfloat cross, vfloat gain,
                              vfloat inside) {
-    const vfloat inverse_variance = 1.0f / p->variance;
+    const vfloat inverse_variance = p->inverse_variance;
     const vfloat squared = p->matching->normalization == PXP_NORMALIZE_GAIN
                                ? 2.0f - 2.0f * gain * vf_fma(cross, inverse_variance, vf_set(1.0f))
                                : square * inverse_variance;
-    const vfloat cost = vf_sqrt(vf_clamp(squared, 0.0f, LARGEST_COST * LARGEST_COST));
+    const vfloat cost = vf_tame_sqrt(vf_clamp(squared, LEAST_SQUARE, LARGEST_COST * LARGEST_COST));
     return vf_select(vf_below(inside, 1.0f - MOST_OUTSIDE), vf_set(OUTSIDE_COST),
                      vf_lerp(cost, vf_set(OUTSIDE_COST), 1.0f - inside));
 }
@@ -247,13 +261,13 @@ PXP_INLINE vfloat patch_try(const patch *p, patch_shape shape, vector flows, uns
     const placement at = patch_place(p, flows);
     vfloat square = vf_zero(), cross = vf_zero();
     unsigned tried = 0;
-    while (wanted) {
-        const int lane = pxp_first_bit(wanted);
+    while (lockstep_any(wanted)) {
+        const int lane = pxp_first_bit(wanted | 1U << (PXP_LANES - 1));
         const patch_moments moments = patch_compare(p, shape, NULL, vi_get(at.offset, lane),
                                                     vector_broadcast(at.fraction, lane));
         square = vf_select(vm_lane(lane), moments.square, square);
         cross = vf_select(vm_lane(lane), moments.cross, cross);
-        tried |= 1U << lane;
+        tried |= wanted & 1U << lane;
         const vfloat distance = vector_distance(flows, vector_broadcast(flows, lane));
         wanted &= vm_bits(vf_above(distance, SAME_CANDIDATE));
     }

@@ -189,7 +189,7 @@ PXP_INLINE void refine_store_solution(const stencil *at, const quadratic *data, 
     const vfloat diagonal = links + FLOW_ANCHOR;
     const vfloat determinant = vf_fma(diagonal, data->xx + data->yy + diagonal,
                                       vf_max(data->xx * data->yy - data->xy * data->xy, vf_zero()));
-    const vfloat inverse = vf_or_zero(in_image, 1.0f / determinant);
+    const vfloat inverse = vf_or_zero(in_image, vf_tame_reciprocal(determinant));
     const vfloat uu = (data->yy + diagonal) * inverse, vv = (data->xx + diagonal) * inverse;
     const vfloat uv = -data->xy * inverse;
     const vfloat pull_u = vf_fma(links, flow.u, data->x_error);

@@ -10,7 +10,9 @@
 #include "flow/dis/kernels/descent.h"
 
 static const float DISAGREEMENT_COST = 0.035f; /* for each pixel of mean distance */
-static const float LARGEST_DISAGREEMENT = 6.0f;
+static const float LARGEST_DISAGREEMENT = 3.0f;
+static const float GOOD_COST = 0.2f; /* below this, a patch tries only its neighbours */
+static const float SEARCH_AGAIN_COST = 2.0f;
 
 PXP_INLINE void search_finish(const pxp_matching *matching, pxp_site site, grid_place place,
                               cell_lanes cell) {
@@ -34,11 +36,11 @@ PXP_INLINE void search_start(const pxp_start_args *args, pxp_site site, patch_sh
     const vector inherited = vector_broadcast(set.flow, LANE_INHERITED);
     set.lanes &= vm_bits(vf_above(vector_distance(set.flow, inherited), SAME_CANDIDATE));
     cell_lanes cell = {inherited, vf_zero(), p.brightness};
-    if (set.lanes) {
+    if (lockstep_any(set.lanes)) {
         const vfloat costs = patch_try(&p, shape, set.flow, set.lanes | 1U << LANE_INHERITED);
         cell.flow = vector_broadcast(set.flow, vf_least_lane(costs));
     }
-    descend(&d, &p, shape, &cell);
+    descend(&d, &p, shape, true, &cell);
     search_finish(&args->matching, site, place, cell);
 }
 
@@ -52,53 +54,81 @@ PXP_INLINE vfloat disagreement_penalty(vector flow, vector neighbours) {
     return sum * (DISAGREEMENT_COST / 4);
 }
 
-/* Replaces the cell's vector by a candidate with a lower `score`: its cost plus its penalty. */
-PXP_INLINE void search_among(const patch *p, patch_shape shape, candidates set, vector neighbours,
-                             cell_lanes *cell, vfloat *score) {
-    const vfloat penalty = disagreement_penalty(set.flow, neighbours);
-    set.lanes &= vm_bits(vf_above(vector_distance(set.flow, cell->flow), SAME_CANDIDATE) &
-                         vf_less(penalty, *score));
-    if (!set.lanes)
-        return;
-    const vfloat costs = patch_try(p, shape, set.flow, set.lanes), scores = costs + penalty;
-    const int best = vf_least_lane(scores);
-    if (vm_uniform(vf_less(vf_broadcast(scores, best), *score))) {
-        cell->flow = vector_broadcast(set.flow, best);
-        cell->cost = vf_broadcast(costs, best);
-        *score = vf_broadcast(scores, best);
-    }
+/* The best vector so far. Its score is its cost plus its penalty. */
+typedef struct contest {
+    cell_lanes cell;
+    vfloat score;
+    bool changed;
+} contest;
+
+/* Drops the candidates that cannot win, and returns the penalties. */
+PXP_INLINE vfloat contest_screen(const contest *best, candidates *set, vector neighbours) {
+    const vfloat penalty = disagreement_penalty(set->flow, neighbours);
+    set->lanes &= vm_bits(vf_above(vector_distance(set->flow, best->cell.flow), SAME_CANDIDATE) &
+                          vf_less(penalty, best->score));
+    return penalty;
 }
 
+PXP_INLINE void contest_hold(contest *best, const patch *p, patch_shape shape, candidates set,
+                             vfloat penalty) {
+    const vfloat costs = patch_try(p, shape, set.flow, set.lanes), scores = costs + penalty;
+    const int lane = vf_least_lane(scores);
+    const vmask wins = vf_less(vf_broadcast(scores, lane), best->score);
+    best->cell.flow = vector_select(wins, vector_broadcast(set.flow, lane), best->cell.flow);
+    best->cell.cost = vf_select(wins, vf_broadcast(costs, lane), best->cell.cost);
+    best->score = vf_select(wins, vf_broadcast(scores, lane), best->score);
+    best->changed |= vm_uniform(wins);
+}
+
+/* Where stages overlap, the patch is prepared during the wait. Elsewhere that is put off, since
+ * most patches agree with their neighbours and have nothing to try. */
 PXP_INLINE void search_propagate(const pxp_propagate_args *args, pxp_site site, patch_shape shape) {
-    const pxp_grid *grid = &args->matching.grid;
-    const grid_place place = grid_place_of(grid, site);
+    const pxp_matching *matching = &args->matching;
+    const grid_place place = grid_place_of(&matching->grid, site);
     patch p;
     descent d;
-    patch_load(&p, shape, &args->matching, site, place);
-    if (args->matching.iterations)
+    if (PXP_STAGES_OVERLAP) {
+        patch_load(&p, shape, matching, site, place);
         descent_prepare(&d, &p, shape);
+    }
     pxp_await_previous_stage();
 
-    const pxp_cell *cells = grid_cells(grid, site, args->previous_cells, place.direction);
-    cell_lanes cell = cell_load(cells + grid_index(grid, place));
-    const vector neighbours = axis_neighbours(grid, cells, place, 1, args->reach);
-    const candidates sets[2] = {{neighbours, PXP_ALL_LANES},
-                                extra_candidates(args, site, place, cell.flow, neighbours)};
-    vfloat score = cell.cost + disagreement_penalty(cell.flow, neighbours);
-    for (int i = 0; i < 2; i++)
-        search_among(&p, shape, i ? sets[1] : sets[0], neighbours, &cell, &score);
-    if (args->matching.iterations)
-        descend(&d, &p, shape, &cell);
-    search_finish(&args->matching, site, place, cell);
+    const pxp_cell *cells =
+        grid_cells(&matching->grid, site, args->previous_cells, place.direction);
+    const cell_lanes own = cell_load(cells + grid_index(&matching->grid, place));
+    const vector neighbours = axis_neighbours(&matching->grid, cells, place, 1, args->reach);
+    contest best = {own, own.cost + disagreement_penalty(own.flow, neighbours), false};
+    candidates near = {neighbours, PXP_ALL_LANES};
+    candidates extra = extra_candidates(args, site, place, own.flow, neighbours);
+    if (vm_uniform(vf_below(own.cost, GOOD_COST)))
+        extra.lanes &= 1U << LANE_INVERSE;
+    const vfloat near_penalty = contest_screen(&best, &near, neighbours);
+    const vfloat extra_penalty = contest_screen(&best, &extra, neighbours);
+    if (lockstep_any(near.lanes | extra.lanes)) {
+        if (!PXP_STAGES_OVERLAP)
+            patch_load(&p, shape, matching, site, place);
+        for (int i = 0; i < 2; i++)
+            if (lockstep_any(i ? extra.lanes : near.lanes))
+                contest_hold(&best, &p, shape, i ? extra : near, i ? extra_penalty : near_penalty);
+        best.changed |=
+            (near.lanes | extra.lanes) && vm_uniform(vf_above(best.cell.cost, SEARCH_AGAIN_COST));
+        if (matching->iterations && lockstep_any(best.changed)) {
+            if (!PXP_STAGES_OVERLAP)
+                descent_prepare(&d, &p, shape);
+            descend(&d, &p, shape, best.changed, &best.cell);
+        }
+    }
+    search_finish(matching, site, place, best.cell);
 }
 
 PXP_INLINE patch_shape plain_shape(void) {
-    const patch_shape shape = {1, 1};
+    const patch_shape shape = {BLOCK_SIDE, 1, 1};
     return shape;
 }
 
 PXP_INLINE patch_shape any_shape(const pxp_matching *matching) {
-    const patch_shape shape = {matching->grid.size > BLOCK_SIDE ? MAX_BLOCKS : 1,
+    const patch_shape shape = {matching->grid.size,
+                               matching->grid.size > BLOCK_SIDE ? MAX_BLOCKS : 1,
                                matching->level.channels};
     return shape;
 }
