@@ -9,8 +9,13 @@
 typedef enum pxp_type {
     PXP_UINT8,
     PXP_UINT16,
-    PXP_FLOAT32
+    PXP_FLOAT32,
+    PXP_FLOAT64 /* for geometry and warping only */
 } pxp_type;
+
+enum {
+    PXP_MAX_CHANNELS = 1 << 16
+};
 
 typedef enum pxp_format {
     PXP_GRAY,
@@ -18,8 +23,12 @@ typedef enum pxp_format {
     PXP_BGR,
     PXP_RGBA,
     PXP_BGRA,
-    PXP_XY /* a flow field: x then y, in pixels */
+    PXP_XY, /* a flow field: x then y, in pixels */
+    PXP_LAST_FORMAT = PXP_XY + PXP_MAX_CHANNELS
 } pxp_format;
+
+/* From 1 to PXP_MAX_CHANNELS channels of no particular meaning, for geometry and warping only. */
+#define PXP_CHANNELS(count) ((pxp_format)(PXP_XY + (count)))
 
 typedef enum pxp_memory {
     PXP_HOST,

@@ -6,8 +6,10 @@
 #include "pixelpair/context.h"
 #include "pixelpair/error.h"
 #include "pixelpair/flow.h"
+#include "pixelpair/geometry.h"
 #include "pixelpair/image.h"
 #include "pixelpair/settings.h"
 #include "pixelpair/stereo.h"
+#include "pixelpair/warp.h"
 
 #endif

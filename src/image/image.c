@@ -7,20 +7,25 @@
 #include <stdlib.h>
 
 size_t pxp_type_size(pxp_type type) {
-    static const size_t SIZES[] = {[PXP_UINT8] = 1, [PXP_UINT16] = 2, [PXP_FLOAT32] = 4};
-    return (unsigned)type <= PXP_FLOAT32 ? SIZES[type] : 0;
+    static const size_t SIZES[] = {
+        [PXP_UINT8] = 1, [PXP_UINT16] = 2, [PXP_FLOAT32] = 4, [PXP_FLOAT64] = 8};
+    return (unsigned)type <= PXP_FLOAT64 ? SIZES[type] : 0;
 }
 
 const char *pxp_type_name(pxp_type type) {
-    static const char *const NAMES[] = {
-        [PXP_UINT8] = "uint8", [PXP_UINT16] = "uint16", [PXP_FLOAT32] = "float32"};
+    static const char *const NAMES[] = {[PXP_UINT8] = "uint8",
+                                        [PXP_UINT16] = "uint16",
+                                        [PXP_FLOAT32] = "float32",
+                                        [PXP_FLOAT64] = "float64"};
     return NAMES[type];
 }
 
 int pxp_format_channels(pxp_format format) {
     static const int CHANNELS[] = {
         [PXP_GRAY] = 1, [PXP_RGB] = 3, [PXP_BGR] = 3, [PXP_RGBA] = 4, [PXP_BGRA] = 4, [PXP_XY] = 2};
-    return (unsigned)format <= PXP_XY ? CHANNELS[format] : 0;
+    if ((unsigned)format <= PXP_XY)
+        return CHANNELS[format];
+    return (unsigned)format <= PXP_LAST_FORMAT ? (int)format - PXP_XY : 0;
 }
 
 pxp_image pxp_image_packed_like(const pxp_image *image, void *data) {
@@ -77,8 +82,8 @@ static pxp_status check_shape(const pxp_context *context, const char *name, cons
     return PXP_OK;
 }
 
-pxp_status pxp_image_check(pxp_context *context, const char *name, const pxp_image *image,
-                           pxp_error *error) {
+pxp_status pxp_image_check_any(pxp_context *context, const char *name, const pxp_image *image,
+                               pxp_error *error) {
     PXP_TRY(check_shape(context, name, image, error));
     if (image->count == 0)
         return PXP_OK;
@@ -93,6 +98,20 @@ pxp_status pxp_image_check(pxp_context *context, const char *name, const pxp_ima
                         pxp_type_size(image->type));
     if (image->memory == PXP_DEVICE)
         return context->ops->check_pointer(context, name, image->data, error);
+    return PXP_OK;
+}
+
+pxp_status pxp_image_check(pxp_context *context, const char *name, const pxp_image *image,
+                           pxp_error *error) {
+    PXP_TRY(pxp_image_check_any(context, name, image, error));
+    if (image->type == PXP_FLOAT64)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
+                        "%s is float64, which only geometry and warping take: use float32", name);
+    if (image->format > PXP_XY)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
+                        "%s has %d channels that are not grey, colour or flow, which only geometry "
+                        "and warping take",
+                        name, pxp_format_channels(image->format));
     return PXP_OK;
 }
 

@@ -10,6 +10,10 @@ const char *pxp_type_name(pxp_type type);
 
 /* Whether the view is well formed and the context can reach it. `name` starts the message. The
  * context may be NULL. */
+pxp_status pxp_image_check_any(pxp_context *context, const char *name, const pxp_image *image,
+                               pxp_error *error);
+
+/* The same, but refuses float64 and PXP_CHANNELS, as most operations must. */
 pxp_status pxp_image_check(pxp_context *context, const char *name, const pxp_image *image,
                            pxp_error *error);
 

@@ -37,8 +37,10 @@ static void copy_on_host(const pxp_image *from, const pxp_image *to) {
                 copy_samples(from, source, to, target, 1);
             else if (from->type == PXP_UINT16)
                 copy_samples(from, source, to, target, 2);
-            else
+            else if (from->type == PXP_FLOAT32)
                 copy_samples(from, source, to, target, 4);
+            else
+                copy_samples(from, source, to, target, 8);
         }
     }
 }
@@ -82,8 +84,8 @@ static pxp_status copy_through_buffer(pxp_context *context, const pxp_image *fro
 
 static pxp_status check_copy(pxp_context *context, const pxp_image *from, const pxp_image *to,
                              pxp_error *error) {
-    PXP_TRY(pxp_image_check(context, "the source", from, error));
-    PXP_TRY(pxp_image_check(context, "the target", to, error));
+    PXP_TRY(pxp_image_check_any(context, "the source", from, error));
+    PXP_TRY(pxp_image_check_any(context, "the target", to, error));
     PXP_TRY(pxp_image_check_writable("the target", to, error));
     PXP_TRY(pxp_image_check_same_size("the source", from, "the target", to, error));
     if (from->type != to->type || from->format != to->format)

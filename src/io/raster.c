@@ -23,6 +23,9 @@ pxp_status pxp_raster_check(const char *name, const pxp_image *image, pxp_error 
         !is_within_limits(image->width, image->height))
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s has an impossible type, format or size",
                         name);
+    if (image->type == PXP_FLOAT64 || image->format > PXP_XY)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
+                        "%s must be grey, colour or flow, in uint8, uint16 or float32", name);
     if (image->format == PXP_XY && image->type != PXP_FLOAT32)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s is flow, and must be float32", name);
     return PXP_OK;

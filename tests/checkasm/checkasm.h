@@ -40,5 +40,6 @@ void *checkasm_bytes(checkasm *check, size_t size);
 void *checkasm_share_bytes(checkasm *check, const void *bytes);
 
 extern checkasm_operation checkasm_flow;
+extern checkasm_operation checkasm_warp;
 
 #endif

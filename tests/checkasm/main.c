@@ -9,6 +9,7 @@
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         OPERATION(flow),
+        OPERATION(warp),
     };
     checkasm_on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
     if (checkasm_on_gpu && !have_gpu())

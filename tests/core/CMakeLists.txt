@@ -1,0 +1,1 @@
+pixelpair_add_test(warp warp.c LIBRARIES test_support)

@@ -53,8 +53,19 @@ void set_sample(const pxp_image *image, int item, int x, int y, int channel, dou
         *(uint8_t *)sample = (uint8_t)lrint(value);
     else if (image->type == PXP_UINT16)
         *(uint16_t *)sample = (uint16_t)lrint(value);
-    else
+    else if (image->type == PXP_FLOAT32)
         *(float *)sample = (float)value;
+    else
+        *(double *)sample = value;
+}
+
+double get_sample(const pxp_image *image, int item, int x, int y, int channel) {
+    const void *sample = sample_at(image, item, x, y, channel);
+    if (image->type == PXP_UINT8)
+        return *(const uint8_t *)sample;
+    if (image->type == PXP_UINT16)
+        return *(const uint16_t *)sample;
+    return image->type == PXP_FLOAT32 ? *(const float *)sample : *(const double *)sample;
 }
 
 static uint64_t mix(uint64_t bits) {

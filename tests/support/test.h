@@ -47,6 +47,8 @@ void *sample_at(const pxp_image *image, int item, int x, int y, int channel);
 /* Integer types are rounded. */
 void set_sample(const pxp_image *image, int item, int x, int y, int channel, double value);
 
+double get_sample(const pxp_image *image, int item, int x, int y, int channel);
+
 /* The next number from 0 to count - 1 of the sequence that `state` stands for. */
 int random_below(uint64_t *state, int count);
 

@@ -1,0 +1,96 @@
+/* Warping: checks a call, and picks the kernel for the image's layout. */
+#include "geometry/call.h"
+#include "geometry/sweep.h"
+#include "geometry/warp/kernels.h"
+#include "image/image.h"
+#include "runtime/error.h"
+#include "runtime/settings.h"
+
+#include <float.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define FIELD(name) offsetof(pxp_warp_options, name)
+
+static const char *const BORDERS[] = {"clamp", "constant", NULL};
+static const char *const VECTORS[] = {"flow", "normalized", "positions", NULL};
+
+static const pxp_setting SETTINGS[] = {
+    {"border", "outside the image, repeat the edge or use border_value", PXP_SETTING_CHOICE,
+     FIELD(border), 0, 0, BORDERS},
+    {"border_value", "the value of a constant border, and where the flow is unknown",
+     PXP_SETTING_FLOAT, FIELD(border_value), -FLT_MAX, FLT_MAX, NULL},
+    {"vectors", "offsets in pixels, offsets in widths and heights, or places in the image",
+     PXP_SETTING_CHOICE, FIELD(vectors), 0, 0, VECTORS},
+    {0}};
+
+const pxp_setting *pxp_warp_settings(void) {
+    return SETTINGS;
+}
+
+pxp_warp_options pxp_warp_defaults(void) {
+    return (pxp_warp_options){0};
+}
+
+static pxp_status check_options(const pxp_warp_options *options, pxp_type type, pxp_error *error) {
+    PXP_TRY(pxp_settings_check(SETTINGS, options, error));
+    const int most = type == PXP_UINT8 ? UINT8_MAX : UINT16_MAX;
+    if (type <= PXP_UINT16 && (options->border_value < 0 || options->border_value > most))
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
+                        "border_value must be from 0 to %d for a %s image, not %g", most,
+                        pxp_type_name(type), options->border_value);
+    return PXP_OK;
+}
+
+static pxp_status add_sampling(pxp_call *call, const pxp_image *image, const pxp_image *flow,
+                               const pxp_warp_options *options, pxp_sampling *from,
+                               pxp_error *error) {
+    PXP_TRY(pxp_call_read(call, "the image", image, NULL, &from->image, error));
+    from->options = options ? *options : pxp_warp_defaults();
+    from->channels = pxp_format_channels(image->format);
+    PXP_TRY(check_options(&from->options, image->type, error));
+    pxp_image size = *image;
+    if (flow && from->options.vectors == PXP_WARP_POSITIONS) {
+        size.width = flow->width;
+        size.height = flow->height;
+    }
+    const pxp_expected expected = {image->type == PXP_FLOAT64 ? PXP_FLOAT64 : PXP_FLOAT32, 2,
+                                   "the image", &size};
+    return pxp_call_read(call, "the flow", flow, &expected, &from->flow, error);
+}
+
+static bool has_layout(const pxp_sampling *from, pxp_type type, int channels, bool interleaved) {
+    const pxp_image *image = &from->image;
+    const ptrdiff_t size = (ptrdiff_t)pxp_type_size(type);
+    const ptrdiff_t extent =
+        labs(image->row_stride) * image->height + labs(image->pixel_stride) * image->width;
+    if (image->type != type || image->width < 2 || extent > INT32_MAX)
+        return false;
+    if (!interleaved)
+        return image->pixel_stride == size && from->channels % channels == 0;
+    return from->channels == channels && image->channel_stride == size &&
+           image->pixel_stride == channels * size;
+}
+
+static const pxp_kernel *choose_kernel(const pxp_sampling *from) {
+#define CHOOSE(name, ...)              \
+    if (has_layout(from, __VA_ARGS__)) \
+        return &pxp_warp_##name##_kernel;
+    PXP_WARP_LAYOUTS(CHOOSE)
+    return from->image.type == PXP_FLOAT64 ? &pxp_warp_any64_kernel : &pxp_warp_any_kernel;
+}
+
+pxp_status pxp_warp(pxp_geometry *geometry, const pxp_image *image, const pxp_image *flow,
+                    const pxp_warp_options *options, const pxp_image *warped,
+                    const pxp_image *valid, pxp_error *error) {
+    pxp_call call;
+    pxp_warp_args args = {0};
+    PXP_TRY(pxp_call_begin(&call, geometry, error));
+    PXP_TRY(add_sampling(&call, image, flow, options, &args.from, error));
+    const pxp_expected result = {image->type, args.from.channels, "the flow", flow};
+    PXP_TRY(pxp_call_write(&call, "the warped image", warped, &result, &args.warped, error));
+    PXP_TRY(pxp_call_write_mask(&call, "the mask", valid, result, &args.valid, error));
+    PXP_TRY(pxp_call_reach(&call, error));
+    pxp_plan_sweep(call.plan, choose_kernel(&args.from), &args, flow);
+    return pxp_call_finish(&call, image->count, error);
+}

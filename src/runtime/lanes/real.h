@@ -1,0 +1,81 @@
+/* Lanes of either precision. A kernel written with `real` and `vreal` is float32, or float64 in a
+ * file that defines PXP_REAL_IS_DOUBLE before it includes the kernel.
+ *
+ * Each vr_ function does what the vf_ function of the same name does. */
+#ifndef PXP_RUNTIME_LANES_REAL_H
+#define PXP_RUNTIME_LANES_REAL_H
+
+#include "runtime/lanes.h"
+
+#ifdef PXP_REAL_IS_DOUBLE
+typedef double real;
+#else
+typedef float real;
+#endif
+
+/* `OWN_LANES(lane) LANE(value, lane) = ...` works lane by lane on any back end. A true vmask is
+ * LANE_TRUE there.
+ *
+ * vm_possible says whether the mask may hold in a lane. It guards rare work that changes only the
+ * lanes of the mask and takes no step across lanes, so a CUDA thread asks only about itself. */
+#ifdef __CUDACC__
+typedef real vreal;
+#define OWN_LANES(lane) \
+    for (int lane __attribute__((unused)) = vi_lanes(), pending = 1; pending; pending = 0)
+#define LANE(value, lane) (value)
+#define LANE_TRUE true
+#define vm_possible(mask) (mask)
+#define PXP_KEEP_LOOP _Pragma("unroll 1")
+#else
+typedef real vreal __attribute__((vector_size(PXP_LANES * sizeof(real))));
+#define OWN_LANES(lane) EACH_LANE(lane)
+#define LANE(value, lane) (value)[lane]
+#define LANE_TRUE (-1)
+#define vm_possible(mask) vm_any(mask)
+#define PXP_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
+#ifdef PXP_REAL_IS_DOUBLE
+#include "runtime/lanes/double.h"
+#else
+#define vr_set vf_set
+#define vi_to_real vi_to_float
+#define vr_to_int vf_to_int
+#define vr_less vf_less
+#define vr_select vf_select
+#define vr_min vf_min
+#define vr_max vf_max
+#define vr_abs vf_abs
+#define vr_fma vf_fma
+#define vr_floor vf_floor
+#define vr_sum vf_sum
+#define vr_uniform vf_uniform
+#endif
+
+PXP_INLINE vreal vr_zero(void) {
+    return vr_set(0);
+}
+
+/* The one NaN that is ever stored. */
+PXP_INLINE vreal vr_nan(void) {
+    return vr_set((real)__builtin_nan(""));
+}
+
+PXP_INLINE vmask vr_is_positive(vreal value) {
+    return vr_less(vr_zero(), value);
+}
+
+PXP_INLINE vmask vr_is_finite(vreal value) {
+    return vr_less(vr_abs(value), vr_set((real)__builtin_huge_val()));
+}
+
+PXP_INLINE vreal vr_or_zero(vmask keep, vreal value) {
+    return vr_select(keep, value, vr_zero());
+}
+
+/* Processors differ in the NaN that arithmetic gives, so results pass through here. */
+PXP_INLINE vreal vr_canonical(vreal value) {
+    return vr_select(vr_less(vr_set(-1), vr_abs(value)), value, vr_nan());
+}
+
+#endif

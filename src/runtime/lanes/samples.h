@@ -1,0 +1,109 @@
+/* Moving whole pixels between memory and lanes of either precision: a lane to a pixel, and a vreal
+ * to a channel. The loops here take any layout; each back end first tries its own wide moves. */
+#ifndef PXP_RUNTIME_LANES_SAMPLES_H
+#define PXP_RUNTIME_LANES_SAMPLES_H
+
+#include "runtime/lanes/real.h"
+
+enum {
+    MOST_PIXEL_CHANNELS = 4
+};
+
+typedef struct sample_layout {
+    int size;     /* 1 for uint8, 2 for uint16, or sizeof(real) */
+    int channels; /* to move at once; a constant */
+    ptrdiff_t pixel_stride, channel_stride;
+} sample_layout;
+
+PXP_INLINE bool layout_is_interleaved(sample_layout layout) {
+    return layout.channel_stride == layout.size &&
+           layout.pixel_stride == (ptrdiff_t)layout.channels * layout.size;
+}
+
+#if defined(__CUDACC__)
+#include "runtime/lanes/samples_cuda.h"
+#elif LANES_AVX2 && !defined(PXP_REAL_IS_DOUBLE)
+#include "runtime/lanes/samples_avx2.h"
+#else
+#define wide_load(...) false
+#define wide_store(...) false
+#define wide_gather(...) false
+#endif
+
+#define EACH_CHANNEL(c, layout) \
+    PXP_UNROLL                  \
+    for (int(c) = 0; (c) < (layout).channels; (c)++)
+
+PXP_INLINE real sample_read(const char *at, int size) {
+    if (size == sizeof(real))
+        return *(const real *)at;
+    return size == 1 ? *(const uint8_t *)at : *(const uint16_t *)at;
+}
+
+/* An integer sample is rounded to nearest, and must be in range. */
+PXP_INLINE void sample_write(char *at, int size, real value) {
+    if (size == sizeof(real))
+        *(real *)at = value;
+    else if (size == 1)
+        *(uint8_t *)at = (uint8_t)(int)(value + (real)0.5);
+    else
+        *(uint16_t *)at = (uint16_t)(int)(value + (real)0.5);
+}
+
+/* Lane i reads pixel x + i of a row, or zeros from `width` on. */
+PXP_INLINE void vr_load_pixels(const char *row, sample_layout layout, int x, int width,
+                               vreal *channels) {
+    if (wide_load(row, layout, x, width, channels))
+        return;
+    EACH_CHANNEL(c, layout) {
+        vreal values = vr_zero();
+        OWN_LANES(lane) {
+            if (x + lane < width)
+                LANE(values, lane) =
+                    sample_read(row + c * layout.channel_stride + (x + lane) * layout.pixel_stride,
+                                layout.size);
+        }
+        channels[c] = values;
+    }
+}
+
+/* The reverse, which writes nothing from `width` on. */
+PXP_INLINE void vr_store_pixels(char *row, sample_layout layout, int x, int width,
+                                const vreal *channels) {
+    if (wide_store(row, layout, x, width, channels))
+        return;
+    EACH_CHANNEL(c, layout) {
+        const vreal values = channels[c];
+        OWN_LANES(lane) {
+            if (x + lane < width)
+                sample_write(row + c * layout.channel_stride + (x + lane) * layout.pixel_stride,
+                             layout.size, LANE(values, lane));
+        }
+    }
+}
+
+/* Each lane reads its own pixel of an image. */
+PXP_INLINE void vr_gather_pixels(const char *image, sample_layout layout, ptrdiff_t row_stride,
+                                 vint x, vint y, vreal *channels) {
+    EACH_CHANNEL(c, layout) {
+        vreal values = vr_zero();
+        OWN_LANES(lane) {
+            LANE(values, lane) =
+                sample_read(image + c * layout.channel_stride + LANE(y, lane) * row_stride +
+                                LANE(x, lane) * layout.pixel_stride,
+                            layout.size);
+        }
+        channels[c] = values;
+    }
+}
+
+/* Each lane reads the pixel at its own offset in bytes, and the next pixel. */
+PXP_INLINE void vr_gather_neighbors(const char *image, sample_layout layout, vint offset,
+                                    vreal *left, vreal *right) {
+    if (wide_gather(image, layout, offset, left, right))
+        return;
+    vr_gather_pixels(image, layout, 1, vi_set(0), offset, left);
+    vr_gather_pixels(image, layout, 1, vi_set(1), offset, right);
+}
+
+#endif
