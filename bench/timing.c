@@ -67,6 +67,11 @@ static int by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+double bench_median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
 bench_times bench_measure(pxp_context *context, bench_call *call, void *state) {
     const double first = time_call(context, call, state, 0);
     const double deadline = now() + MEASURING_MILLISECONDS;
@@ -74,6 +79,6 @@ bench_times bench_measure(pxp_context *context, bench_call *call, void *state) {
     int count = 0;
     for (; count < MOST_CALLS && (count < LEAST_CALLS || now() < deadline); count++)
         times[count] = time_call(context, call, state, count + 1);
-    qsort(times, (size_t)count, sizeof *times, by_value);
-    return (bench_times){first, times[0], times[count / 2]};
+    const double median = bench_median(times, count);
+    return (bench_times){first, times[0], median};
 }

@@ -34,6 +34,9 @@ typedef struct bench_times {
     double first, least, median; /* milliseconds, to the end of a synchronisation */
 } bench_times;
 
+/* Also sorts the values. */
+double bench_median(double *values, int count);
+
 bench_times bench_measure(pxp_context *context, bench_call *call, void *state);
 
 #endif
