@@ -77,6 +77,7 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     }
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+    signal(SIGCHLD, SIG_DFL); /* a parent that ignores it would hide how ffmpeg ended */
     pxp_error error;
     pxp_status status = dispatch(argc - 1, argv + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == PXP_OK)

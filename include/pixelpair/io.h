@@ -1,4 +1,4 @@
-/* The whole API of the second library, pixelpair_io: files, metrics, pictures and rendered scenes.
+/* The whole API of the second library, pixelpair_io: files, videos, metrics, pictures and scenes.
  *
  * Its calls take single images in host memory, with any strides. They share no state, so any
  * thread may call them. */
@@ -10,5 +10,8 @@
 #include "pixelpair/io/output.h"
 #include "pixelpair/io/pictures.h"
 #include "pixelpair/io/render.h"
+#include "pixelpair/io/resize.h"
+#include "pixelpair/io/stack.h"
+#include "pixelpair/io/video.h"
 
 #endif

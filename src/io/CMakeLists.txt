@@ -3,6 +3,13 @@ find_package(PNG 1.6.32 REQUIRED)
 find_package(JPEG REQUIRED)
 
 add_library(pixelpair_io
+  ffmpeg/containers.c
+  ffmpeg/frames.c
+  ffmpeg/probe.c
+  ffmpeg/process.c
+  ffmpeg/reader.c
+  ffmpeg/stills.c
+  ffmpeg/writer.c
   formats/exif.c
   formats/flo.c
   formats/formats.c
@@ -17,7 +24,9 @@ add_library(pixelpair_io
   pictures.c
   raster.c
   read.c
+  resize.c
   rows.c
+  stack.c
   write.c
   ../render/render.c
   ../render/texture.c

@@ -15,6 +15,15 @@ static inline pxp_status pxp_fail_system(pxp_error *error) {
     return PXP_FAIL(error, PXP_ERROR_FILE, "%s", strerror_r(errno, text, sizeof text));
 }
 
+/* Puts `prefix` before the message of a failure. */
+static inline pxp_status pxp_prefix_failure(pxp_status status, const char *prefix,
+                                            pxp_error *error) {
+    if (!error)
+        return status;
+    const pxp_error cause = *error;
+    return PXP_FAIL(error, status, "%s%s", prefix, cause.message);
+}
+
 /* If `status` is a failure, puts `cannot VERB "PATH": ` before its message. A long path loses its
  * start, so that the cause always fits. */
 static inline pxp_status pxp_name_file(pxp_status status, const char *verb, const char *path,

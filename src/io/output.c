@@ -2,6 +2,7 @@
 
 #include "io/failure.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -86,13 +87,19 @@ pxp_status pxp_check_outputs(const char *const *inputs, int input_count, const c
     return PXP_OK;
 }
 
+#define HIDDEN_NAME(middle) ".pixelpair-" middle ".part"
+
+bool pxp_is_hidden_output(const char *name) {
+    return fnmatch(HIDDEN_NAME("*"), name, 0) == 0;
+}
+
 /* mkstemp would ignore the umask, which a library cannot read without changing it. */
 static bool open_hidden(pxp_output *output) {
     uint64_t random;
     char name[NAME_MAX], path[PATH_MAX];
     if (getentropy(&random, sizeof random) != 0)
         return false;
-    snprintf(name, sizeof name, ".pixelpair-%016" PRIx64 ".part", random);
+    snprintf(name, sizeof name, HIDDEN_NAME("%016" PRIx64), random);
     if (!join(path, output->target.folder, name))
         return false;
     output->stream = fopen(path, "wbxe");

@@ -145,6 +145,42 @@ pxp_status pxp_flow_picture(const pxp_image *flow, float max_length, pxp_image *
     return PXP_OK;
 }
 
+static inline uint8_t bounded_code(float value, double bound) {
+    const double no_fraction = 0x1.8p52; /* adding it rounds to the nearest, ties to even */
+    const double known = fabsf(value) <= FLT_MAX ? value : 0;
+    const double capped = known < bound ? known : bound;
+    const double code = UINT8_MAX * ((capped > -bound ? capped : -bound) + bound) / (2 * bound);
+    return (uint8_t)(int)(code + no_fraction - no_fraction);
+}
+
+static size_t bound_row(const pxp_image flow, int y, float bound, uint8_t *restrict xs,
+                        uint8_t *restrict ys) {
+    int clipped = 0;
+    for (int x = 0; x < flow.width; x++) {
+        const pxp_vector vector = pxp_field_at(&flow, x, y);
+        xs[x] = bounded_code(vector.x, bound);
+        ys[x] = bounded_code(vector.y, bound);
+        clipped += (fabsf(vector.x) > bound) | (fabsf(vector.y) > bound);
+    }
+    return (size_t)clipped;
+}
+
+pxp_status pxp_flow_bounded(const pxp_image *flow, float bound, pxp_image planes[2],
+                            size_t *clipped, pxp_error *error) {
+    planes[0] = planes[1] = (pxp_image){0};
+    PXP_TRY(check_content(flow, PXP_CONTENT_FLOW, error));
+    if (!isfinite(bound) || bound <= 0)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the bound must be above 0, not %g", bound);
+    for (int i = 0; i < 2; i++)
+        PXP_TRY(
+            pxp_raster_create(PXP_UINT8, PXP_GRAY, flow->width, flow->height, &planes[i], error));
+    *clipped = 0;
+    for (int y = 0; y < flow->height; y++)
+        *clipped += bound_row(*flow, y, bound, pxp_raster_at(&planes[0], 0, y),
+                              pxp_raster_at(&planes[1], 0, y));
+    return PXP_OK;
+}
+
 static pxp_status paint_ramp(const pxp_image *map, pxp_range range, const colour *ramp,
                              pxp_image *picture, pxp_error *error) {
     PXP_TRY(pxp_raster_create(PXP_UINT8, PXP_RGB, map->width, map->height, picture, error));

@@ -36,6 +36,14 @@ static inline size_t pxp_raster_pixels(const pxp_image *image) {
     return (size_t)image->width * (size_t)image->height;
 }
 
+/* Whether it is interleaved and has no gaps. */
+static inline bool pxp_raster_is_packed(const pxp_image *image) {
+    const pxp_image packed =
+        pxp_image_interleaved(NULL, image->type, image->format, image->width, image->height);
+    return image->channel_stride == packed.channel_stride &&
+           image->pixel_stride == packed.pixel_stride && image->row_stride == packed.row_stride;
+}
+
 typedef struct pxp_vector {
     float x, y;
 } pxp_vector;

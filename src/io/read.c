@@ -1,5 +1,6 @@
 /* Loading a file and handing it to its format's decoder. */
 #include "io/failure.h"
+#include "io/ffmpeg/stills.h"
 #include "io/formats/formats.h"
 #include "io/interpret.h"
 
@@ -40,7 +41,9 @@ static pxp_status load(FILE *file, buffer *bytes, pxp_error *error) {
     if (fstat(fileno(file), &about) != 0)
         return pxp_fail_system(error);
     PXP_TRY(fill(file, bytes, FIRST_READ, error));
-    PXP_TRY(pxp_recognise_format((pxp_bytes){bytes->data, bytes->size}, &format, error));
+    const pxp_bytes start = {bytes->data, bytes->size};
+    if (!pxp_is_ffmpeg_still(start))
+        PXP_TRY(pxp_recognise_format(start, &format, error));
     while (bytes->size == bytes->capacity) {
         const uint64_t size = (uint64_t)about.st_size;
         PXP_TRY(fill(file, bytes, size >= bytes->size ? size + 1 : 2 * bytes->size, error));
@@ -54,9 +57,12 @@ pxp_status pxp_decode(const void *bytes, size_t size, pxp_content content, pxp_i
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the bytes or the place for the image is NULL");
     *image = (pxp_image){0};
     const pxp_bytes file = {bytes, size};
-    pxp_file_format format;
-    PXP_TRY(pxp_recognise_format(file, &format, error));
-    pxp_status status = pxp_codec_of(format)->decode(file, image, error);
+    const bool needs_ffmpeg = pxp_is_ffmpeg_still(file);
+    pxp_file_format format = PXP_FILE_JPEG; /* like a JPEG, such a file is only ever an image */
+    if (!needs_ffmpeg)
+        PXP_TRY(pxp_recognise_format(file, &format, error));
+    pxp_status status = needs_ffmpeg ? pxp_decode_ffmpeg_still(file, image, error)
+                                     : pxp_codec_of(format)->decode(file, image, error);
     if (status == PXP_OK)
         status = pxp_interpret(format, content, image, error);
     if (status != PXP_OK)

@@ -4,6 +4,7 @@
 
 #include "pixelpair/error.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Fails if an output is one of the inputs under any name, if two outputs are the same file, or if
@@ -17,6 +18,9 @@ PXP_API pxp_status pxp_check_outputs(const char *const *inputs, int input_count,
 typedef struct pxp_output pxp_output;
 
 PXP_API pxp_status pxp_output_open(const char *path, pxp_output **output, pxp_error *error);
+
+/* Whether a name in a folder is such a hidden one, as a killed process may leave. */
+PXP_API bool pxp_is_hidden_output(const char *name);
 
 /* The output owns the stream. A failed write to it also fails the commit. */
 PXP_API FILE *pxp_output_stream(const pxp_output *output);

@@ -14,6 +14,12 @@ PXP_API pxp_status pxp_known_range(const pxp_image *field, pxp_range *range, pxp
 PXP_API pxp_status pxp_flow_picture(const pxp_image *flow, float max_length, pxp_image *picture,
                                     pxp_error *error);
 
+/* denseflow's encoding: two new PXP_GRAY uint8 images, of x and of y, in which 0 is -bound, 255 is
+ * +bound, and unknown is 128. Counts the pixels that were clipped. Free both even after a failure.
+ */
+PXP_API pxp_status pxp_flow_bounded(const pxp_image *flow, float bound, pxp_image planes[2],
+                                    size_t *clipped, pxp_error *error);
+
 /* From dark blue at the low end of `range` to pale yellow at the high end. Two zeros take the
  * map's own range. */
 PXP_API pxp_status pxp_map_picture(const pxp_image *map, pxp_range range, pxp_image *picture,

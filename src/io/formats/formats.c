@@ -33,7 +33,8 @@ pxp_status pxp_recognise_format(pxp_bytes file, pxp_file_format *format, pxp_err
             *format = (pxp_file_format)i;
             return PXP_OK;
         }
-    return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is not a PNG, JPEG, .flo, PFM or .npy file");
+    return PXP_FAIL(error, PXP_ERROR_FORMAT,
+                    "it is not a PNG, JPEG, BMP, PPM, TIFF, WebP, .flo, PFM or .npy file");
 }
 
 static bool has_extension(const char *path, const char *extension) {

@@ -21,6 +21,10 @@ typedef struct pxp_codec {
 
 extern const pxp_codec pxp_png_codec, pxp_jpeg_codec, pxp_flo_codec, pxp_pfm_codec, pxp_npy_codec;
 
+/* For `count` images like that of `rows`, or with 0 for that image alone. Its length is fixed. */
+pxp_status pxp_npy_write_header(FILE *stream, const pxp_rows *rows, int64_t count,
+                                pxp_error *error);
+
 /* NULL for an unknown format. */
 const pxp_codec *pxp_codec_of(pxp_file_format format);
 

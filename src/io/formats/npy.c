@@ -173,21 +173,29 @@ static pxp_status decode_npy(pxp_bytes file, pxp_image *image, pxp_error *error)
     return interleave(&header, axes, image, error);
 }
 
-static pxp_status encode_npy(FILE *stream, pxp_rows *rows, pxp_error *error) {
+pxp_status pxp_npy_write_header(FILE *stream, const pxp_rows *rows, int64_t count,
+                                pxp_error *error) {
     static const char *const DESCRS[] = {
         [PXP_UINT8] = "|u1", [PXP_UINT16] = "<u2", [PXP_FLOAT32] = "<f4"};
     const pxp_image *stored = &rows->stored;
     const int length = WRITTEN_HEADER_BYTES - LENGTH_OFFSET - (int)sizeof(uint16_t);
-    char channels[16] = "", header[WRITTEN_HEADER_BYTES];
+    char batch[24] = "", channels[16] = "", header[WRITTEN_HEADER_BYTES];
+    if (count)
+        snprintf(batch, sizeof batch, "%lld, ", (long long)count);
     if (stored->format != PXP_GRAY)
         snprintf(channels, sizeof channels, ", %d", pxp_format_channels(stored->format));
     snprintf(header, sizeof header,
-             "{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d%s), }",
-             rows->options.float16 ? "<f2" : DESCRS[stored->type], stored->height, stored->width,
-             channels);
+             "{'descr': '%s', 'fortran_order': False, 'shape': (%s%d, %d%s), }",
+             rows->options.float16 ? "<f2" : DESCRS[stored->type], batch, stored->height,
+             stored->width, channels);
     /* Version 1.0, and the length in two bytes. */
     if (fprintf(stream, SIGNATURE "%c%c%c%c%-*s\n", 1, 0, length, 0, length - 1, header) < 0)
         return pxp_fail_system(error);
+    return PXP_OK;
+}
+
+static pxp_status encode_npy(FILE *stream, pxp_rows *rows, pxp_error *error) {
+    PXP_TRY(pxp_npy_write_header(stream, rows, 0, error));
     return pxp_rows_write(rows, stream, false, error);
 }
 

@@ -1,0 +1,121 @@
+/* Decoding a video. ffmpeg sends frames through one pipe and, ahead of each, its time through
+ * another. */
+#include "io/failure.h"
+#include "io/ffmpeg/containers.h"
+#include "io/ffmpeg/frames.h"
+#include "pixelpair/io/video.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FILTERS_SIZE = 512,
+    TEXT_SIZE = 128
+};
+
+struct pxp_video_reader {
+    pxp_process ffmpeg;
+    bool allow_damage, ended;
+    char path[PATH_MAX];
+};
+
+/* Prints "frame:0 pts:80000 pts_time:0.08" and "k=v" for each frame, with `pts` in microseconds.
+ * The frames are then put a second apart, so that uneven or equal times cannot upset the output. */
+#define TIME_FILTERS                                                                  \
+    "settb=1/1000000,metadata=add:key=k:value=v,metadata=print:key=k:direct=1:file='" \
+    "pipe\\:3',settb=1,setpts=N"
+
+/* The scaler also holds the first frame's size if the stream's changes. */
+static void describe_filters(const pxp_video_options *options, char filters[FILTERS_SIZE]) {
+    const pxp_size size = options->size;
+    char scale[TEXT_SIZE] = "scale";
+    if (size.short_side)
+        snprintf(scale, sizeof scale, "scale=%d:%d:force_original_aspect_ratio=increase",
+                 size.short_side, size.short_side);
+    else if (size.width || size.height)
+        snprintf(scale, sizeof scale, "scale=%d:%d", size.width ? size.width : -1,
+                 size.height ? size.height : -1);
+    snprintf(filters, FILTERS_SIZE, "trim=start_frame=%d," TIME_FILTERS ",%s," PXP_FRAME_FILTER,
+             options->first_frame, scale);
+}
+
+static pxp_status start(pxp_video_reader *reader, const char *path,
+                        const pxp_video_options *options, pxp_error *error) {
+    PXP_SCOPED_DESCRIPTOR file = PXP_NO_FILE;
+    PXP_TRY(pxp_container_open(path, &file, error));
+    if (!options->allow_damage)
+        PXP_TRY(pxp_container_check_whole(file, error));
+    char filters[FILTERS_SIZE], count[TEXT_SIZE];
+    describe_filters(options, filters);
+    snprintf(count, sizeof count, "%d", options->frame_count ? options->frame_count : INT_MAX);
+    /* Rebuilt filters would count frames from 0 again. */
+    // clang-format off
+    const char *const arguments[] = {
+        PXP_FFMPEG, options->allow_damage ? "-noxerror" : "-xerror", "-reinit_filter", "0",
+        PXP_VIDEO_FORMATS, PXP_FFMPEG_INPUT,
+        "-map", "0:V:0", "-vf", filters, "-vsync", "passthrough", "-enc_time_base", "1",
+        "-frames:v", count, "-threads", "1", PXP_FRAME_OUTPUT};
+    // clang-format on
+    return pxp_process_start(arguments, file, PXP_NO_FILE, &reader->ffmpeg, error);
+}
+
+pxp_status pxp_video_open(const char *path, const pxp_video_options *options,
+                          pxp_video_reader **reader, pxp_error *error) {
+    const pxp_video_options chosen = options ? *options : (pxp_video_options){0};
+    if (!path || !reader)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the path or the place for the reader is NULL");
+    *reader = NULL;
+    if ((chosen.first_frame | chosen.frame_count | chosen.size.width | chosen.size.height |
+         chosen.size.short_side) < 0)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "a video's frames and size cannot be negative");
+    *reader = calloc(1, sizeof **reader);
+    if (!*reader)
+        return pxp_fail_system(error);
+    (*reader)->allow_damage = chosen.allow_damage;
+    snprintf((*reader)->path, PATH_MAX, "%s", path);
+    const pxp_status status = start(*reader, path, &chosen, error);
+    if (status != PXP_OK)
+        pxp_video_close(reader);
+    return pxp_name_file(status, "read", path, error);
+}
+
+static pxp_status receive_time(FILE *pipe, double *seconds, pxp_error *error) {
+    char line[TEXT_SIZE], tag[TEXT_SIZE], *end;
+    const bool received = fgets(line, sizeof line, pipe) && fgets(tag, sizeof tag, pipe);
+    const char *pts = received ? strstr(line, " pts:") : NULL;
+    if (!pts)
+        return PXP_FAIL(error, PXP_ERROR_FILE, "ffmpeg did not send a frame's time");
+    pts += strlen(" pts:");
+    const long long microseconds = strtoll(pts, &end, 10);
+    *seconds = end == pts ? NAN : (double)microseconds / 1e6;
+    return PXP_OK;
+}
+
+/* ffmpeg logs damage before it sends the frame that it patched up, so no such frame gets out. */
+static pxp_status read_frame(pxp_video_reader *reader, pxp_video_frame *frame, pxp_error *error) {
+    pxp_process *ffmpeg = &reader->ffmpeg;
+    bool ended;
+    PXP_TRY(pxp_receive_frame(ffmpeg, &frame->image, &ended, error));
+    if (!reader->allow_damage)
+        PXP_TRY(pxp_process_check_log(ffmpeg, error));
+    reader->ended = ended;
+    return ended ? PXP_OK : receive_time(ffmpeg->pipes[1], &frame->seconds, error);
+}
+
+pxp_status pxp_video_read(pxp_video_reader *reader, pxp_video_frame *frame, bool *ended,
+                          pxp_error *error) {
+    if (!reader || !frame || !ended)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the reader or a place for a result is NULL");
+    const pxp_status status = reader->ended ? PXP_OK : read_frame(reader, frame, error);
+    *ended = reader->ended;
+    return pxp_name_file(status, "read", reader->path, error);
+}
+
+void pxp_video_close(pxp_video_reader **reader) {
+    if (!reader || !*reader)
+        return;
+    pxp_process_stop(&(*reader)->ffmpeg);
+    free(*reader);
+    *reader = NULL;
+}

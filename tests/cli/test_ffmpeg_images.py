@@ -1,0 +1,76 @@
+"""BMP, Netpbm, TIFF and WebP, which ffmpeg decodes, against Pillow."""
+
+import os
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cli_support import assert_same, loaded, photo, refused, report, write_rgb
+from PIL import Image, ImageOps
+
+ORIENTATION_TAG = 0x112
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "options"),
+    [
+        ("BMP", "RGB", {}),
+        ("PPM", "RGB", {}),
+        ("PPM", "L", {}),
+        ("TIFF", "L", {}),
+        ("TIFF", "RGBA", {"compression": "tiff_lzw"}),
+        ("WEBP", "RGB", {"lossless": True}),
+    ],
+)
+def test_lossless_files_give_their_pixels_whatever_their_name(kind, mode, options):
+    image = Image.fromarray(photo()).convert(mode)
+    image.save("http:%d 'a'.png", format=kind, **options)
+    assert_same(loaded("http:%d 'a'.png", "image"), np.asarray(image))
+
+
+def test_palette_bmp_and_lossy_webp():
+    Image.fromarray(photo()).quantize().save("a.bmp")
+    assert_same(loaded("a.bmp", "image")[..., :3], np.asarray(Image.open("a.bmp").convert("RGB")))
+    Image.fromarray(photo()).save("a.webp", quality=90)
+    assert np.abs(loaded("a.webp", "image") - np.asarray(Image.open("a.webp"), int)).mean() < 2
+
+
+@pytest.mark.parametrize("name", ["a.tif", "a.pgm"])
+def test_16_bits_are_kept_and_are_not_taken_for_disparity(name):
+    deep = np.random.default_rng(0).integers(0, 2**16, (13, 19), np.uint16)
+    write_rgb(name, deep)
+    assert_same(loaded(name, "image"), deep)
+    assert report("info", name)["content"] == "image"
+
+
+@pytest.mark.parametrize("name", ["a.tif", "a.webp"])
+def test_orientation(name):
+    exif = Image.Exif()
+    exif[ORIENTATION_TAG] = 6
+    Image.fromarray(photo()).save(name, exif=exif, lossless=True)
+    upright = np.asarray(ImageOps.exif_transpose(Image.open(name)))
+    assert upright.shape[0] == 67
+    assert_same(loaded(name, "image"), upright)
+
+
+@pytest.mark.parametrize("name", ["a.bmp", "a.ppm", "a.tif", "a.webp"])
+def test_truncated(name):
+    Image.fromarray(photo()).save(name)
+    os.truncate(name, Path(name).stat().st_size - 100)
+    assert "truncated" in refused("convert", name, "out.png", status=1)
+
+
+def test_a_huge_header_is_refused():
+    Image.fromarray(photo()).save("a.bmp")
+    file = bytearray(Path("a.bmp").read_bytes())
+    struct.pack_into("<ii", file, 18, 60000, 60000)
+    Path("a.bmp").write_bytes(file)
+    assert "60000x60000" in refused("info", "a.bmp", status=1)
+
+
+def test_without_ffmpeg():
+    Image.fromarray(photo()).save("a.bmp")
+    message = refused("info", "a.bmp", status=1, env={"PATH": str(Path.cwd())})
+    assert '"a.bmp"' in message
+    assert "install ffmpeg" in message
