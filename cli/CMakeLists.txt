@@ -15,6 +15,9 @@ add_executable(pixelpair_cli
   common/estimator.c
   common/frames.c
   common/help.c
+  common/listing.c
+  common/paths.c
+  common/pipeline.c
   common/report.c
   common/results.c)
 set_target_properties(pixelpair_cli PROPERTIES OUTPUT_NAME pixelpair)

@@ -85,8 +85,6 @@ int main(int argc, char **argv) {
                           strerror(errno));
     if (status == PXP_OK)
         return EXIT_SUCCESS;
-    fputs("pixelpair: ", stderr);
-    cli_print_text(stderr, error.message);
-    fputc('\n', stderr);
+    cli_print_failure(&error);
     return status == PXP_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }

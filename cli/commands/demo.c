@@ -1,13 +1,10 @@
 /* pixelpair demo: renders a scene, estimates its flow, and compares that with the truth. */
 #include "common/device.h"
 #include "common/estimator.h"
+#include "common/paths.h"
 #include "common/report.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <math.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum {
     DEFAULT_WIDTH = 960,
@@ -39,21 +36,6 @@ static pxp_status read_scene_options(const cli_arguments *arguments, pxp_render_
     return PXP_OK;
 }
 
-/* Makes the folder and those above it. */
-static pxp_status make_folder(const char *folder, pxp_error *error) {
-    char path[PATH_MAX];
-    size_t length = 0;
-    do {
-        length += strspn(folder + length, "/");
-        length += strcspn(folder + length, "/");
-        snprintf(path, sizeof path, "%.*s", (int)length, folder);
-        if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
-            return CLI_FAIL(error, PXP_ERROR_FILE, "cannot make the folder \"%s\": %s", path,
-                            strerror(errno));
-    } while (folder[length]);
-    return PXP_OK;
-}
-
 /* The files' paths are names in `folder`. */
 static pxp_status write_into(const char *folder, const pxp_named_image *files, int count,
                              pxp_error *error) {
@@ -63,7 +45,7 @@ static pxp_status write_into(const char *folder, const pxp_named_image *files, i
         snprintf(paths[i], sizeof paths[i], "%s/%s", folder, files[i].path);
         placed[i] = (pxp_named_image){paths[i], files[i].image};
     }
-    CLI_TRY(make_folder(folder, error));
+    CLI_TRY(cli_make_folder(folder, error));
     return pxp_write_all(placed, count, NULL, error);
 }
 

@@ -15,7 +15,7 @@ typedef struct cli_option {
 } cli_option;
 
 enum {
-    CLI_MAX_TABLES = 4,
+    CLI_MAX_TABLES = 6,
     CLI_MAX_OPTIONS = 96,
     CLI_NAME_SIZE = 48
 };
@@ -77,6 +77,8 @@ __attribute__((format(printf, 3, 4))) void cli_describe(pxp_error *error, pxp_st
 
 /* Fills `error` and evaluates to `status`. PXP_ERROR_ARGUMENT exits with 2, and the rest with 1. */
 #define CLI_FAIL(error, status, ...) (cli_describe(error, status, __VA_ARGS__), (status))
+
+#define CLI_FAIL_MEMORY(error) CLI_FAIL(error, PXP_ERROR_MEMORY, "out of memory")
 
 /* Returns from the calling function if `call` fails. */
 #define CLI_TRY(call)                      \
