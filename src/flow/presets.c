@@ -28,7 +28,7 @@ pxp_flow_options pxp_flow_defaults(void) {
                                       .coarse_passes = 2,
                                       .random_candidates = 1,
                                       .max_cost = 0.8f,
-                                      .max_collision = 2,
+                                      .max_collision = 1.5f,
                                       .min_support = 3,
                                       .refinement = PXP_REFINE_FINEST,
                                       .refine_iterations = 1,
@@ -40,6 +40,7 @@ pxp_flow_options pxp_flow_defaults(void) {
 
 static void make_fast(pxp_dis_options *dis) {
     dis->stride = 8;
+    dis->coarse_stride = 6;
     dis->passes = 0;
     dis->coarse_passes = 1;
     dis->refinement = PXP_REFINE_OFF;
@@ -49,10 +50,13 @@ static void make_ultrafast(pxp_dis_options *dis) {
     make_fast(dis);
     dis->finest_level = 2;
     dis->stride = 6;
+    dis->coarse_stride = 4;
 }
 
 static void make_best(pxp_dis_options *dis) {
     dis->finest_level = 0;
+    dis->max_cost = 0.9f;
+    dis->stride = 5;
     dis->coarse_passes = 3;
     dis->random_candidates = 2;
     dis->max_round_trip = 0.7f;

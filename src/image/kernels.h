@@ -12,13 +12,14 @@ PXP_BEGIN_ARGS
  * pixels repeat for at least `pad` pixels on each side, so that kernels read without clamping. */
 typedef struct pxp_level {
     int width, height, channels, pad;
-    int stride;         /* floats from row to row; a multiple of 8 */
-    int channel_stride; /* floats from plane to plane */
+    int rows;                 /* with the padding; a multiple of PXP_STRIP_ROWS */
+    int stride;               /* floats from row to row; a multiple of 8 */
+    ptrdiff_t channel_stride; /* floats from plane to plane */
     pxp_place frames[2];
 } pxp_level;
 
 enum {
-    PXP_STRIP_ROWS = 4, /* of a level, for one site */
+    PXP_STRIP_ROWS = 4, /* for one site, in the stages that read the caller's images */
     PXP_RANGE_SITES = 32,
     PXP_RANGE_SUBSETS = PXP_RANGE_SITES * PXP_LANES
 };

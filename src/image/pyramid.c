@@ -9,8 +9,8 @@ static pxp_level size_level(pxp_pyramid_shape shape, int index) {
                        .pad = shape.pad};
     /* Kernels take up to 16 pixels at a time from column 0 on. */
     level.stride = level.pad + pxp_round_up(level.width + level.pad, 2 * PXP_LANES);
-    level.channel_stride =
-        level.stride * pxp_round_up(level.height + 2 * level.pad, PXP_STRIP_ROWS);
+    level.rows = pxp_round_up(level.height + 2 * level.pad, PXP_STRIP_ROWS);
+    level.channel_stride = (ptrdiff_t)level.stride * level.rows;
     return level;
 }
 
@@ -48,12 +48,6 @@ static pxp_level level_to_fill(pxp_plan *plan, const pxp_pyramid *pyramid, int i
     return level;
 }
 
-static void add_level_stage(pxp_plan *plan, const pxp_kernel *kernel, const void *args,
-                            const pxp_level *level, int count) {
-    pxp_plan_add(plan, kernel, args, level->stride / PXP_LANES,
-                 count * (level->channel_stride / level->stride / PXP_STRIP_ROWS));
-}
-
 /* Returns where the range will be. */
 static size_t plan_range(pxp_plan *plan, const pxp_image frames[2]) {
     pxp_range_args args = {.frames = {frames[0], frames[1]}};
@@ -86,14 +80,15 @@ void pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid, const pxp_imag
     const int first = can_skip_level_0(pyramid, &import);
     import.to = level_to_fill(plan, pyramid, first, count);
     pxp_plan_section(plan, "pyramid", first);
-    add_level_stage(plan, first ? &pxp_halve_bytes_kernel : &pxp_import_pixels_kernel, &import,
-                    &import.to, count);
+    pxp_plan_add(plan, first ? &pxp_halve_bytes_kernel : &pxp_import_pixels_kernel, &import,
+                 import.to.stride / PXP_LANES, count * import.to.rows / PXP_STRIP_ROWS);
 
     pxp_halve_args halve = {.to = import.to};
     for (int index = first + 1; index <= pyramid->shape.coarsest; index++) {
         halve.from = halve.to;
         halve.to = level_to_fill(plan, pyramid, index, count);
         pxp_plan_section(plan, "pyramid", index);
-        add_level_stage(plan, &pxp_halve_level_kernel, &halve, &halve.to, count);
+        pxp_plan_add(plan, &pxp_halve_level_kernel, &halve, halve.to.stride / PXP_LANES,
+                     count * halve.to.rows);
     }
 }

@@ -53,7 +53,7 @@ typedef struct pxp_propagate_args {
     size_t previous_cells;
     size_t opposite_landings; /* of the previous stage, or none */
     int reach;                /* of the farther neighbours, in cells */
-    int extrapolate, random_candidates, seed;
+    int random_candidates, seed, padding;
 } pxp_propagate_args;
 
 typedef struct pxp_clear_args {
@@ -94,8 +94,7 @@ enum {
 typedef struct pxp_refine_args {
     pxp_level level;
     pxp_field field;
-    float smoothness_weight, gradient_weight, intensity_weight;
-    int unused;
+    float smoothness_weight, gradient_weight, intensity_weight, edge_scale;
 } pxp_refine_args;
 
 typedef struct pxp_relax_args {

@@ -7,13 +7,16 @@
 
 enum {
     PLAIN_PATCH_SIZE = 8,
-    COARSEST_PATCHES = 5, /* the automatic coarsest level is at most this many patches long */
+    COARSEST_LENGTH = 40, /* the automatic coarsest level is at most this many pixels long */
     FINEST_PATCHES = 8,   /* the finest level is at least this many long, or the full size */
-    SEED_SHIFT = 24       /* above the cells' indices, in most grids */
+    UNCHECKED_LEVELS = 2, /* the coarsest have too few patches to spare any */
+    LAST_PASS_REACH = 3,  /* of the farther neighbours, in cells */
+    REACH_PER_PASS = 2,
+    SEED_SHIFT = 22 /* above the cells' indices, in most grids */
 };
 
-static const float REACH_PER_STRIDE = 1.0f;
-static const float REACH_BEYOND = 1.0f;
+/* A difference of 1 / this many grey levels between two pixels halves the smoothness across it. */
+static const float REFINE_EDGE_SCALE = 0.3f;
 
 static int larger(int a, int b) {
     return a > b ? a : b;
@@ -30,8 +33,7 @@ pxp_pyramid_shape pxp_dis_pyramid_shape(const pxp_dis_options *options, int widt
     while (shape.finest > 0 && pxp_level_side(length, shape.finest) < FINEST_PATCHES * size)
         shape.finest--;
     if (shape.coarsest == PXP_AUTO_LEVEL)
-        for (shape.coarsest = 0;
-             pxp_level_side(length, shape.coarsest) > COARSEST_PATCHES * PLAIN_PATCH_SIZE;)
+        for (shape.coarsest = 0; pxp_level_side(length, shape.coarsest) > COARSEST_LENGTH;)
             shape.coarsest++;
     while (shape.coarsest > 0 && pxp_level_side(length, shape.coarsest) < size)
         shape.coarsest--;
@@ -48,6 +50,7 @@ typedef struct level_plan {
     bool finest;
     pxp_grid grid;
     int passes;
+    bool checked;    /* for outliers */
     bool round_trip; /* whether the directions check and help each other */
     int directions;
     size_t cells, spare_cells; /* the latest, and where the next stage writes */
@@ -62,7 +65,7 @@ static pxp_grid lay_out_grid(const pxp_level *level, int size, int stride) {
                      .stride = stride,
                      .size = size,
                      .inverse_stride = 1.0f / (float)stride,
-                     .reach = (int)(stride * REACH_PER_STRIDE + REACH_BEYOND)};
+                     .reach = stride + 1};
     grid.left = (level->width - (grid.columns - 1) * stride) / 2 - size / 2;
     grid.top = (level->height - (grid.rows - 1) * stride) / 2 - size / 2;
     return grid;
@@ -76,9 +79,13 @@ static level_plan describe_level(pxp_plan *plan, const pxp_dis_job *job, int ind
                      .index = index,
                      .finest = index == job->pyramid->shape.finest,
                      .landings = PXP_NO_BUFFER};
+    const int coarser_levels = job->pyramid->shape.coarsest - index;
     at.grid = lay_out_grid(at.level, options->patch_size,
                            at.finest ? options->stride : options->coarse_stride);
-    at.passes = at.finest ? options->passes : options->coarse_passes;
+    /* The coarsest grid is so small that one pass fewer crosses it. */
+    at.passes =
+        at.finest ? options->passes : larger(options->coarse_passes - (coarser_levels == 0), 0);
+    at.checked = at.finest || coarser_levels >= UNCHECKED_LEVELS;
     at.round_trip = !at.finest && options->max_round_trip > 0;
     at.directions = at.round_trip ? 2 : job->directions;
     return at;
@@ -91,8 +98,9 @@ static size_t cell_count(const level_plan *at) {
 /* Stage 0 starts the level, and the passes follow. The other direction reads the landings of each
  * stage before a pass; the check for collisions reads the last. */
 static bool stage_lands(const level_plan *at, int stage) {
-    return stage < at->passes ? at->round_trip
-                              : !at->round_trip && at->job->options->max_collision > 0;
+    return stage < at->passes
+               ? at->round_trip
+               : at->checked && !at->round_trip && at->job->options->max_collision > 0;
 }
 
 /* Clears the landing maps of all levels at once, and returns the first. */
@@ -155,11 +163,10 @@ static void plan_start(level_plan *at, const level_plan *coarser) {
 static void plan_pass(level_plan *at, int pass) {
     pxp_propagate_args args = {.previous_cells = at->cells,
                                .opposite_landings = at->landings,
-                               .reach = 3 + 2 * (at->passes - pass),
-                               .extrapolate = !at->finest,
+                               .reach = LAST_PASS_REACH + REACH_PER_PASS * (at->passes - pass),
                                .random_candidates =
                                    at->finest ? 0 : at->job->options->random_candidates,
-                               .seed = (pass * PXP_MAX_LEVELS + at->index) << (SEED_SHIFT - 2)};
+                               .seed = (pass * PXP_MAX_LEVELS + at->index) << SEED_SHIFT};
     args.matching = next_matching(at, pass);
     pxp_plan_section(at->plan, "propagate", at->index);
     add_cell_stage(at,
@@ -197,7 +204,8 @@ static void plan_refinement(const level_plan *at, const pxp_dense_args *dense) {
                                   .field = *field,
                                   .smoothness_weight = options->smoothness_weight,
                                   .gradient_weight = options->gradient_weight,
-                                  .intensity_weight = options->intensity_weight};
+                                  .intensity_weight = options->intensity_weight,
+                                  .edge_scale = REFINE_EDGE_SCALE};
     pxp_plan_section(at->plan, "refine", at->index);
     for (int iteration = 0; iteration < options->refine_iterations; iteration++) {
         pxp_plan_add(at->plan, &pxp_refine_warp_kernel, &args, columns, field->height);
@@ -240,7 +248,8 @@ void pxp_plan_dis(pxp_plan *plan, const pxp_dis_job *job, pxp_field fields[2]) {
         plan_start(&at, &coarser);
         for (int pass = 1; pass <= at.passes; pass++)
             plan_pass(&at, pass);
-        plan_outliers(&at);
+        if (at.checked)
+            plan_outliers(&at);
         if (at.finest || job->options->refinement == PXP_REFINE_EVERY_LEVEL)
             for (int direction = 0; direction < at.directions; direction++)
                 fields[direction] = plan_dense(&at, direction);

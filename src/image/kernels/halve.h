@@ -43,7 +43,7 @@ PXP_INLINE void halve_byte_rows(const pxp_image *image, int item, int x, int top
 /* Level 1 straight from packed grey bytes. The sums are exact, so it equals the way through level
  * 0, which it spares. */
 PXP_INLINE void halve_bytes(const pxp_import_args *args, pxp_site site) {
-    const level_strip strip = level_strip_of(&args->to, site);
+    const level_strip strip = level_strip_of(&args->to, site, PXP_STRIP_ROWS);
     const int last = args->to.height - 1;
     vfloat sums[HALVE_SOURCE_ROWS];
     halve_byte_rows(&args->frames[strip.frame], site.item, strip.x,
@@ -77,22 +77,16 @@ PXP_INLINE vfloat halve_plane(const float *corner, int stride) {
 
 PXP_INLINE void halve_level(const pxp_halve_args *args, pxp_site site) {
     const pxp_level *from = &args->from, *to = &args->to;
-    const level_strip strip = level_strip_of(to, site);
+    const level_strip strip = level_strip_of(to, site, 1);
     /* A strip of the padding computes the nearest strip of the image, and repeats its edge. */
     const int x = pxp_clamp(strip.x, 0, (to->width - 1) & -PXP_LANES);
     const vint lanes = vi_clamp(vi_lanes() + strip.x, 0, to->width - 1) - x;
+    const float *corner =
+        level_origin(from, strip.frame, site) +
+        (ptrdiff_t)(2 * pxp_clamp(strip.y, 0, to->height - 1) - 1) * from->stride + (2 * x - 1);
     for (int channel = 0; channel < to->channels; channel++) {
-        const float *column = level_origin(from, strip.frame, site) +
-                              (ptrdiff_t)channel * from->channel_stride + (2 * x - 1);
-        vfloat halved[PXP_STRIP_ROWS];
-        PXP_UNROLL
-        for (int i = 0; i < PXP_STRIP_ROWS; i++) {
-            const int y = pxp_clamp(strip.y + i, 0, to->height - 1);
-            halved[i] = halve_plane(column + (ptrdiff_t)(2 * y - 1) * from->stride, from->stride);
-        }
-        PXP_UNROLL
-        for (int i = 0; i < PXP_STRIP_ROWS; i++)
-            level_strip_store(to, &strip, channel, i, vf_permute(halved[i], lanes));
+        const vfloat halved = halve_plane(corner + channel * from->channel_stride, from->stride);
+        level_strip_store(to, &strip, channel, 0, vf_permute(halved, lanes));
     }
 }
 

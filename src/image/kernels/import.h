@@ -47,7 +47,7 @@ PXP_INLINE vfloat import_rescale(vfloat samples, float black, float gain) {
 }
 
 PXP_INLINE void import_pixels(const pxp_import_args *args, pxp_site site) {
-    const level_strip strip = level_strip_of(&args->to, site);
+    const level_strip strip = level_strip_of(&args->to, site, PXP_STRIP_ROWS);
     const pxp_image *image = &args->frames[strip.frame];
     const pxp_range range = args->range.low < args->range.high
                                 ? args->range

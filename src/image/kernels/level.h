@@ -11,19 +11,19 @@ PXP_INLINE float *level_origin(const pxp_level *level, int frame, pxp_site site)
            (ptrdiff_t)level->pad * (level->stride + 1);
 }
 
-/* The 8 x PXP_STRIP_ROWS pixels that a site writes, where a stage fills both frames with their
- * padding. */
+/* The eight columns of some rows that a site writes, where a stage fills both frames with
+ * their padding. */
 typedef struct level_strip {
     int frame, x, y;
     float *pixels;
 } level_strip;
 
-PXP_INLINE level_strip level_strip_of(const pxp_level *level, pxp_site site) {
-    const int strips = (level->height + 2 * level->pad + PXP_STRIP_ROWS - 1) / PXP_STRIP_ROWS;
+PXP_INLINE level_strip level_strip_of(const pxp_level *level, pxp_site site, int rows) {
+    const int strips = level->rows / rows;
     level_strip strip;
     strip.frame = site.row >= strips;
     strip.x = site.column * PXP_LANES - level->pad;
-    strip.y = (site.row - strip.frame * strips) * PXP_STRIP_ROWS - level->pad;
+    strip.y = (site.row - strip.frame * strips) * rows - level->pad;
     strip.pixels =
         level_origin(level, strip.frame, site) + (ptrdiff_t)strip.y * level->stride + strip.x;
     return strip;
@@ -31,8 +31,7 @@ PXP_INLINE level_strip level_strip_of(const pxp_level *level, pxp_site site) {
 
 PXP_INLINE void level_strip_store(const pxp_level *level, const level_strip *strip, int channel,
                                   int row, vfloat values) {
-    vf_store(strip->pixels +
-                 ((ptrdiff_t)channel * level->channel_stride + (ptrdiff_t)row * level->stride),
+    vf_store(strip->pixels + (channel * level->channel_stride + (ptrdiff_t)row * level->stride),
              values);
 }
 

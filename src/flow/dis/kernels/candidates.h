@@ -74,7 +74,7 @@ PXP_INLINE void candidates_add_hint(candidates *set, const pxp_start_args *args,
     const float scale = 1.0f / (float)(1 << level);
     const vector flow = vector_of(vf_set(*(const float *)pixel * scale),
                                   vf_set(*(const float *)(pixel + hint->channel_stride) * scale));
-    if (vm_uniform(vf_below(vf_abs(flow.u) + vf_abs(flow.v), LONGEST_VECTOR)))
+    if (vm_uniform(vf_below(vector_length(flow), LONGEST_VECTOR)))
         candidates_add(set, 1U << LANE_HINT, flow);
 }
 
@@ -116,12 +116,10 @@ PXP_INLINE candidates extra_candidates(const pxp_propagate_args *args, pxp_site 
     if (args->random_candidates)
         candidates_add(&set, ((1U << args->random_candidates) - 1) << FIRST_RANDOM_LANE,
                        random_near(own, index ^ args->seed));
-    if (args->extrapolate) {
-        const pxp_cell *cells = grid_cells(grid, site, args->previous_cells, place.direction);
-        const vector beyond = axis_neighbours(grid, cells, place, 2, 2);
-        candidates_add(&set, LANES_EXTRAPOLATED,
-                       vector_of(neighbours.u * 2.0f - beyond.u, neighbours.v * 2.0f - beyond.v));
-    }
+    const pxp_cell *cells = grid_cells(grid, site, args->previous_cells, place.direction);
+    const vector beyond = axis_neighbours(grid, cells, place, 2, 2);
+    candidates_add(&set, LANES_EXTRAPOLATED,
+                   vector_of(neighbours.u * 2.0f - beyond.u, neighbours.v * 2.0f - beyond.v));
     if (args->opposite_landings != PXP_NO_BUFFER) {
         const int entry =
             landing_map(grid, site, args->opposite_landings, 1 - place.direction)[index];

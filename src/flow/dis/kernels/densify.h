@@ -2,10 +2,11 @@
  *
  * A pixel takes a weighted mean of the patches around it. A patch's weight is
  *
- *   r^-4  *  1 / (1 + (I - the patch's brightness)^2 / scale^2)  *  (1 - distance^2 / reach^2)^2
+ *   r^-4  *  1 / (1 + (I - the patch's brightness)^2 / scale^2)  *  falloff(dx) falloff(dy)
  *
- * where r is the mean of |J(p + the patch's vector) - I(p)| over 3x3 pixels. The first factor
- * decides where it can, so motion edges follow the image. A site does a tile of 8x4 pixels. */
+ * where r is the mean of |J(p + the patch's vector) - I(p)| over 3x3 pixels, and falloff(d) is
+ * (1 - d^2 / reach^2)^2. The first factor decides where it can, so motion edges follow the image.
+ * Where the patches agree, the falloffs alone weigh them. A site does a tile of 8x4 pixels. */
 #ifndef PXP_FLOW_DIS_KERNELS_DENSIFY_H
 #define PXP_FLOW_DIS_KERNELS_DENSIFY_H
 
@@ -19,10 +20,10 @@ enum {
 };
 
 static const float LEAST_RESIDUAL = 0.5f;
-static const float UNKNOWN_RESIDUAL =
-    10.0f; /* outside the frame, and the most for filled patches */
+/* Outside the frame, and the most for filled patches. */
+static const float UNKNOWN_RESIDUAL = 10.0f;
 static const float BRIGHTNESS_SCALE = 10.0f;
-static const float SMOOTH_SPREAD = 1.0f; /* patches within this of each other need no residuals */
+static const float SMOOTH_SPREAD = 1.5f; /* patches within this of each other need no residuals */
 
 typedef struct densify_tile {
     int x, y;
@@ -47,9 +48,8 @@ PXP_INLINE void densify_residuals(const pxp_level *level, const densify_tile *ti
     for (int row = 0; row < RESIDUAL_ROWS; row++)
         residuals[row] = vf_zero();
     for (int channel = 0; channel < level->channels; channel++) {
-        const float *source = tile->source + (ptrdiff_t)channel * level->channel_stride;
-        const float *corner =
-            tile->target + (ptrdiff_t)channel * level->channel_stride + y * stride + x;
+        const float *source = tile->source + channel * level->channel_stride;
+        const float *corner = tile->target + channel * level->channel_stride + y * stride + x;
         vfloat upper = vf_lerp(vf_load(corner), vf_load(corner + 1), fraction.u);
         PXP_UNROLL
         for (int row = 0; row < RESIDUAL_ROWS; row++) {
@@ -117,7 +117,7 @@ PXP_INLINE void densify_open_tile(densify_tile *tile, const pxp_level *level, px
     for (int row = 0; row < TILE_ROWS; row++) {
         vfloat sum = vf_zero();
         for (int channel = 0; channel < level->channels; channel++)
-            sum += vf_load(tile->source + (ptrdiff_t)channel * level->channel_stride +
+            sum += vf_load(tile->source + channel * level->channel_stride +
                            (ptrdiff_t)(row + 1) * level->stride);
         tile->brightness[row] = sum * (1.0f / (float)level->channels);
         tile->weight[row] = tile->sum[row].u = tile->sum[row].v = vf_zero();

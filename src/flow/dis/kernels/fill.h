@@ -13,13 +13,15 @@ enum {
     FILL_SAMPLES = 3, /* on each ray */
     FILL_STEPS = 12,
     FILL_STEPS_AT_ONCE = 4,
-    FILL_FITS = 2
+    FILL_FITS = 3
 };
 
-static const float FILL_EDGE_LENGTH = 1.5f;  /* cells of way that a grey level counts for */
+/* The cells of way that a grey level counts for: on the way, and between its two ends. */
+static const float FILL_EDGE_LENGTH = 1.5f;
+static const float FILL_UNLIKENESS_LENGTH = 3.0f;
+static const float FILL_SLOW_BIAS = 0.2f;    /* what is hidden is mostly the slower background */
 static const float FILL_INLIER_SCALE = 2.0f; /* the error that quarters a sample's weight */
-static const float FILL_RIDGE = 0.25f;       /* holds the slopes back, in squared cells */
-
+static const float FILL_RIDGE = 0.1f;        /* holds the slopes back, in squared cells */
 static const float FILL_LEAST_WEIGHT = 1e-25f;
 
 typedef struct fill_sample {
@@ -31,6 +33,7 @@ typedef struct fill_sample {
 typedef struct fill_rays {
     fill_sample samples[FILL_SAMPLES];
     vint found;
+    vfloat own_brightness;
     vfloat brightness, edges; /* at the last step, and its changes so far */
 } fill_rays;
 
@@ -48,7 +51,9 @@ PXP_INLINE void fill_take_step(fill_rays *rays, const pxp_grid *grid, const pxp_
     const vmask usable = inside & vf_below(cell.cost, REJECTED_COST);
     rays->edges += vf_abs(cell.brightness - rays->brightness);
     rays->brightness = cell.brightness;
-    const vfloat weight = vf_rough_reciprocal(rays->edges * FILL_EDGE_LENGTH + (float)radius);
+    const vfloat weight = vf_rough_reciprocal(rays->edges * FILL_EDGE_LENGTH + (float)radius +
+                                              vf_abs(cell.brightness - rays->own_brightness) *
+                                                  FILL_UNLIKENESS_LENGTH);
     PXP_UNROLL
     for (int i = 0; i < FILL_SAMPLES; i++) {
         fill_sample *sample = &rays->samples[i];
@@ -68,7 +73,7 @@ PXP_INLINE void fill_walk(fill_rays *rays, const pxp_grid *grid, const pxp_cell 
     for (int i = 0; i < FILL_SAMPLES; i++)
         rays->samples[i] = none;
     rays->found = vi_set(active ? 0 : FILL_SAMPLES);
-    rays->brightness = brightness;
+    rays->own_brightness = rays->brightness = brightness;
     rays->edges = vf_zero();
     for (int first = 0;
          first < FILL_STEPS && lockstep_any(vm_any(vi_less(rays->found, vi_set(FILL_SAMPLES))));
@@ -85,10 +90,12 @@ PXP_INLINE vector fill_medoid(const fill_sample samples[FILL_SAMPLES]) {
     PXP_UNROLL
     for (int lane = 0; lane < PXP_LANES; lane++) {
         const vector candidate = vector_broadcast(samples[0].flow, lane);
+        const vfloat bias = vector_length(candidate) * FILL_SLOW_BIAS;
         vfloat sum = vf_zero();
         PXP_UNROLL
         for (int i = 0; i < FILL_SAMPLES; i++)
-            sum = vf_fma(samples[i].weight, vector_distance(samples[i].flow, candidate), sum);
+            sum =
+                vf_fma(samples[i].weight, vector_distance(samples[i].flow, candidate) + bias, sum);
         spread = vf_select(vm_lane(lane) & vf_above(samples[0].weight, 0.0f), vf_sum(sum), spread);
     }
     return vector_broadcast(samples[0].flow, vf_least_lane(spread));

@@ -33,6 +33,11 @@ PXP_INLINE vector vector_limit(vector flow) {
                      vf_clamp(flow.v, -LONGEST_VECTOR, LONGEST_VECTOR));
 }
 
+/* |u| + |v| */
+PXP_INLINE vfloat vector_length(vector flow) {
+    return vf_abs(flow.u) + vf_abs(flow.v);
+}
+
 /* |du| + |dv| */
 PXP_INLINE vfloat vector_distance(vector a, vector b) {
     return vf_abs(a.u - b.u) + vf_abs(a.v - b.v);

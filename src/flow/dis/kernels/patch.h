@@ -64,7 +64,7 @@ typedef struct patch_slopes {
 } patch_slopes;
 
 PXP_INLINE ptrdiff_t block_offset(const pxp_level *level, int channel, int block) {
-    return (ptrdiff_t)channel * level->channel_stride +
+    return channel * level->channel_stride +
            ((ptrdiff_t)(block / 2) * level->stride + block % 2) * BLOCK_SIDE;
 }
 

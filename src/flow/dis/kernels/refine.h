@@ -32,11 +32,10 @@ enum {
     FIELD_WARPED_FRAME
 };
 
-static const float REFINE_EDGE_SCALE = 0.3f;
 static const float LEAST_DERIVATIVE = 0.1f; /* in the divisors */
-static const float LEAST_DATA_ERROR =
-    0.01f; /* below these two, absolute values turn into squares */
-static const float LEAST_FLOW_STEP = 0.01f;
+/* Below these two, absolute values turn into squares. */
+static const float LEAST_DATA_ERROR = 0.01f;
+static const float LEAST_FLOW_STEP = 0.1f;
 static const float FLOW_ANCHOR = 0.01f; /* ties a pixel with no other term to its present flow */
 
 PXP_INLINE void refine_warp(const pxp_refine_args *args, pxp_site site) {
@@ -44,7 +43,7 @@ PXP_INLINE void refine_warp(const pxp_refine_args *args, pxp_site site) {
     const pxp_level *level = &args->level;
     const int y = site.row, x = site.column * 2 * PXP_LANES;
     for (int channel = 0; channel < level->channels; channel++) {
-        const ptrdiff_t plane = (ptrdiff_t)channel * level->channel_stride;
+        const ptrdiff_t plane = channel * level->channel_stride;
         vfloat first[2];
         vf_load_pairs(level_origin(level, 0, site) + plane + (ptrdiff_t)y * level->stride + x,
                       &first[0], &first[1]);
@@ -176,7 +175,7 @@ PXP_INLINE vfloat refine_link(const pxp_refine_args *args, const stencil *at, in
     for (int plane = FIELD_FIRST_FRAME; plane < FIELD_FIRST_FRAME + 2 * args->level.channels;
          plane += 2)
         edge = vf_max(edge, vf_abs(stencil_load(at, plane, offset) - stencil_load(at, plane, 0)));
-    const vfloat damping = vf_fma(edge, vf_set(REFINE_EDGE_SCALE), vf_set(1.0f));
+    const vfloat damping = vf_fma(edge, vf_set(args->edge_scale), vf_set(1.0f));
     const vfloat step =
         vf_square_sum(other.u - own.u, other.v - own.v) + LEAST_FLOW_STEP * LEAST_FLOW_STEP;
     return vf_or_zero(exists,

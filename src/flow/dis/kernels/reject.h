@@ -21,8 +21,7 @@ PXP_INLINE vmask vector_is_shorter(vector flow, vfloat length) {
 
 PXP_INLINE vmask reject_returns(const pxp_reject_args *args, const pxp_cell *opposite,
                                 vector target, vector flow) {
-    const vfloat tolerance =
-        (vf_abs(flow.u) + vf_abs(flow.v)) * ROUND_TRIP_SHARE + args->max_round_trip;
+    const vfloat tolerance = vector_length(flow) * ROUND_TRIP_SHARE + args->max_round_trip;
     vmask returns = vm_from_bits(0);
     PXP_UNROLL
     for (int corner = 0; corner < 4; corner++) {

@@ -12,7 +12,6 @@
 static const float DISAGREEMENT_COST = 0.035f; /* for each pixel of mean distance */
 static const float LARGEST_DISAGREEMENT = 3.0f;
 static const float GOOD_COST = 0.2f; /* below this, a patch tries only its neighbours */
-static const float SEARCH_AGAIN_COST = 2.0f;
 
 PXP_INLINE void search_finish(const pxp_matching *matching, pxp_site site, grid_place place,
                               cell_lanes cell) {
@@ -110,8 +109,6 @@ PXP_INLINE void search_propagate(const pxp_propagate_args *args, pxp_site site, 
         for (int i = 0; i < 2; i++)
             if (lockstep_any(i ? extra.lanes : near.lanes))
                 contest_hold(&best, &p, shape, i ? extra : near, i ? extra_penalty : near_penalty);
-        best.changed |=
-            (near.lanes | extra.lanes) && vm_uniform(vf_above(best.cell.cost, SEARCH_AGAIN_COST));
         if (matching->iterations && lockstep_any(best.changed)) {
             if (!PXP_STAGES_OVERLAP)
                 descent_prepare(&d, &p, shape);
