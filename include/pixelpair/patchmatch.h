@@ -1,13 +1,53 @@
 /* The settings of slanted PatchMatch. pxp_stereo_settings() gives each one's range, and
- * docs/stereo.md the presets' values. */
+ * docs/stereo.md the presets' values. Distances are in pixels of the pyramid level at work. */
 #ifndef PIXELPAIR_PATCHMATCH_H
 #define PIXELPAIR_PATCHMATCH_H
 
 #include <stdbool.h>
 
+/* What the planes of the coarsest level start from. */
+typedef enum pxp_plane_start {
+    PXP_START_SEARCH, /* the best of all whole disparities, facing the camera */
+    PXP_START_RANDOM
+} pxp_plane_start;
+
+typedef enum pxp_plane_order {
+    PXP_ORDER_RED_BLACK,
+    PXP_ORDER_ROWS /* sweeps along the rows, in turns from the left and from the right */
+} pxp_plane_order;
+
 typedef struct pxp_patchmatch_options {
-    int iterations;
+    /* Planes */
+    int levels;    /* of the pyramid; 0 follows the image's width */
+    int tile_size; /* pixels that share a plane, along each side: 1, 2, 4 or 8 */
+    pxp_plane_start start;
     int seed;
+
+    /* The support window, in which a sample's weight is exp(-RGB distance / color_scale) */
+    int window_width, window_height;
+    int column_step, row_step; /* between samples */
+    float color_scale;
+
+    /* A sample's cost. Each distance stops at its limit, where it costs its weight. */
+    float census_weight, gradient_weight, color_weight;
+    int census_limit;     /* in bits, of 16 */
+    float gradient_limit; /* in grey levels a pixel */
+    int color_limit;      /* in levels, summed over red, green and blue */
+    float smoothness;     /* the cost of parting from a neighbour, where a mismatch costs 1 */
+
+    /* Iterations: each tries the neighbours' planes, then changes to the best */
+    pxp_plane_order order;
+    int iterations;        /* at the full size */
+    int coarse_iterations; /* at each other level */
+    int pixel_iterations;  /* with a plane per pixel, after those with tiles */
+    int refinements;       /* rounds of four changes, in each iteration */
+    bool view_propagation; /* one of the changes is the other view's plane */
+
+    /* Finishing */
+    int plane_fits; /* passes that fit each plane to those around it */
+    bool check;     /* pixels on which the views disagree, or that match badly, are not valid */
+    bool fill;      /* those pixels take the background's plane */
+    int medians;    /* passes of the weighted median */
 } pxp_patchmatch_options;
 
 #endif

@@ -10,10 +10,8 @@
 #include "pixelpair/settings.h"
 #include "pixelpair/timing.h"
 
-#include <stdint.h>
-
 enum {
-    PXP_AUTO_DISPARITY = INT32_MAX
+    PXP_AUTO_DISPARITY = 1 << 24
 };
 
 typedef struct pxp_stereo_options {

@@ -128,6 +128,21 @@ pxp_status pxp_image_check_same_size(const char *name, const pxp_image *image,
     return PXP_OK;
 }
 
+pxp_status pxp_image_check_pair(pxp_context *context, const char *name, const pxp_image *image,
+                                const char *other_name, const pxp_image *other, pxp_error *error) {
+    PXP_TRY(pxp_image_check(context, name, image, error));
+    PXP_TRY(pxp_image_check(context, other_name, other, error));
+    PXP_TRY(pxp_image_check_same_size(name, image, other_name, other, error));
+    if (image->format == PXP_XY || other->format == PXP_XY)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
+                        "%s must be grey, RGB, BGR, RGBA or BGRA, not two channels",
+                        image->format == PXP_XY ? name : other_name);
+    if (image->type != other->type)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the types differ: %s is %s but %s is %s", name,
+                        pxp_type_name(image->type), other_name, pxp_type_name(other->type));
+    return PXP_OK;
+}
+
 typedef struct axis {
     ptrdiff_t stride;
     int length;

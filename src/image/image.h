@@ -25,6 +25,10 @@ pxp_status pxp_image_check_same_size(const char *name, const pxp_image *image,
                                      const char *other_name, const pxp_image *other,
                                      pxp_error *error);
 
+/* Whether two images can be matched: both grey or colour, of one size, count and sample type. */
+pxp_status pxp_image_check_pair(pxp_context *context, const char *name, const pxp_image *image,
+                                const char *other_name, const pxp_image *other, pxp_error *error);
+
 /* The size of the samples alone. */
 size_t pxp_image_bytes(const pxp_image *image);
 

@@ -69,8 +69,8 @@ static bool can_skip_level_0(const pxp_pyramid *pyramid, const pxp_import_args *
            is_packed_grey_bytes(&args->frames[0]) && is_packed_grey_bytes(&args->frames[1]);
 }
 
-void pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid, const pxp_image *frames,
-                      int count, pxp_range range) {
+pxp_import_args pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid,
+                                 const pxp_image *frames, int count, pxp_range range) {
     pxp_import_args import = {.frames = {frames[0], frames[count - 1]}, .range = range};
     if (pxp_range_is_per_pair(frames->type, range))
         import.found_range = plan_range(plan, import.frames);
@@ -91,4 +91,5 @@ void pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid, const pxp_imag
         pxp_plan_add(plan, &pxp_halve_level_kernel, &halve, halve.to.stride / PXP_LANES,
                      count * halve.to.rows);
     }
+    return import;
 }

@@ -37,8 +37,9 @@ void pxp_pyramid_place(pxp_pyramid *pyramid, int frame, pxp_place place);
 /* Whether the pyramid of a frame depends on the other frame of its pair, through their range. */
 bool pxp_range_is_per_pair(pxp_type type, pxp_range range);
 
-/* Adds the stages that fill the pyramids of the first `count` frames, 1 or 2. */
-void pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid, const pxp_image *frames,
-                      int count, pxp_range range);
+/* Adds the stages that fill the pyramids of the first `count` frames, 1 or 2. Returns how they
+ * read the frames, for later stages that do so too. */
+pxp_import_args pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid,
+                                 const pxp_image *frames, int count, pxp_range range);
 
 #endif

@@ -1,0 +1,99 @@
+/* Primitives for words of packed bytes and bits, on a CPU. Part of lanes/words.h. */
+#ifndef PXP_RUNTIME_LANES_CPU_WORDS_H
+#define PXP_RUNTIME_LANES_CPU_WORDS_H
+
+/* The starts of four pairs of runs, ready for vi_load_runs. */
+typedef struct lanes_runs {
+    uint32_t starts[PXP_LANES];
+} lanes_runs;
+
+/* Pair i starts at lanes i and i + 4, which must not be negative. */
+PXP_INLINE void lanes_set_runs(lanes_runs *runs, vint starts) {
+    memcpy(runs->starts, &starts, sizeof starts);
+    /* Scalar loads from memory are cheaper than extracting the lanes. */
+    __asm__("" : "+m"(*runs));
+}
+
+/* The lower four lanes read from table + low, and the upper four from table + high. */
+PXP_INLINE vint vi_load_halves(const int32_t *table, ptrdiff_t low, ptrdiff_t high) {
+#if LANES_AVX2
+    return (vint)_mm256_loadu2_m128i((const __m128i *)(table + high),
+                                     (const __m128i *)(table + low));
+#else
+    const lanes_half a = *(const lanes_half *)(table + low),
+                     b = *(const lanes_half *)(table + high);
+    return (vint)__builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7);
+#endif
+}
+
+PXP_INLINE vint vi_load_runs(const int32_t *table, const lanes_runs *runs, int pair) {
+    return vi_load_halves(table, runs->starts[pair], runs->starts[pair + PXP_LANES / 2]);
+}
+
+#if LANES_AVX2
+PXP_INLINE __m256i lanes_byte_differences(vint a, vint b) {
+    return _mm256_subs_epu8((__m256i)a, (__m256i)b) | _mm256_subs_epu8((__m256i)b, (__m256i)a);
+}
+#elif LANES_NEON
+#define NEON_BYTES(value, index) vreinterpretq_u8_f32(NEON_HALF((vfloat)(value), index))
+#endif
+
+/* The absolute differences of the four bytes, summed. */
+PXP_INLINE vint vi_byte_distance(vint a, vint b) {
+#if LANES_AVX2
+    return vi_dot_bytes((vint)lanes_byte_differences(a, b), 0x01010101);
+#elif LANES_NEON
+    float32x4_t sums[2];
+    for (int i = 0; i < 2; i++)
+        sums[i] = vreinterpretq_f32_u32(
+            vpaddlq_u16(vpaddlq_u8(vabdq_u8(NEON_BYTES(a, i), NEON_BYTES(b, i)))));
+    return (vint)NEON_JOIN(sums[0], sums[1]);
+#else
+    vint sum = vi_set(0);
+    for (int shift = 0; shift < 32; shift += 8) {
+        const vint difference = ((a >> shift) & 255) - ((b >> shift) & 255);
+        sum += vi_max(difference, -difference);
+    }
+    return sum;
+#endif
+}
+
+/* Compares words whose lower half is 16 bits and whose upper half is two bytes. The count of
+ * differing bits, and the summed differences of the bytes, each stop at their half of `limits` and
+ * are multiplied by their half of `weights`; the result is the sum. Halves must be below 2^15. */
+PXP_INLINE vint vi_mixed_distance(vint a, vint b, int limits, vint weights) {
+#if LANES_AVX2
+    const __m256i bit_counts =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    /* Masking the bytes away makes their counts zero. */
+    const vint bits = a ^ b, low = bits & 0x0f0f, high = (bits >> 4) & 0x0f0f;
+    const __m256i counts = _mm256_add_epi8(_mm256_shuffle_epi8(bit_counts, (__m256i)low),
+                                           _mm256_shuffle_epi8(bit_counts, (__m256i)high));
+    const __m256i parts = _mm256_blend_epi16(counts, lanes_byte_differences(a, b), 0xaa);
+    const __m256i distances = _mm256_maddubs_epi16(parts, _mm256_set1_epi8(1));
+    return (vint)_mm256_madd_epi16(_mm256_min_epi16(distances, _mm256_set1_epi32(limits)),
+                                   (__m256i)weights);
+#else
+    vint bits = (a ^ b) & 0xffff;
+    bits -= (bits >> 1) & 0x5555;
+    bits = (bits & 0x3333) + ((bits >> 2) & 0x3333);
+    bits = (bits + (bits >> 4)) & 0x0f0f;
+    bits = (bits + (bits >> 8)) & 31;
+    const vint bytes = vi_byte_distance(a & ~0xffff, b & ~0xffff);
+    return vi_min(bits, vi_set(limits & 0xffff)) * (weights & 0xffff) +
+           vi_min(bytes, vi_set(limits >> 16)) * (weights >> 16);
+#endif
+}
+
+/* Shifts the words left by one, and puts the sign bit of `value` lowest. */
+PXP_INLINE vint vi_append_sign(vint words, vfloat value) {
+    return (vint)((lanes_unsigned)words << 1 | (lanes_unsigned)value >> 31);
+}
+
+/* The first `count` lanes write their lowest byte to to + i * stride. */
+PXP_INLINE void vi_store_strided_bytes(char *to, ptrdiff_t stride, int count, vint words) {
+    for (int lane = 0; lane < count && lane < PXP_LANES; lane++)
+        to[lane * stride] = (char)words[lane];
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Primitives for words of packed bytes and bits, on CUDA. lanes/cpu_words.h says what each does. */
+#ifndef PXP_RUNTIME_LANES_CUDA_WORDS_H
+#define PXP_RUNTIME_LANES_CUDA_WORDS_H
+
+typedef struct lanes_runs {
+    int start;
+} lanes_runs;
+
+PXP_INLINE void lanes_set_runs(lanes_runs *runs, vint starts) {
+    runs->start = starts;
+}
+
+PXP_INLINE vint vi_load_halves(const int32_t *table, int low, int high) {
+    return table[(vi_lanes() < PXP_LANES / 2 ? low : high) + vi_lanes() % (PXP_LANES / 2)];
+}
+
+PXP_INLINE vint vi_load_runs(const int32_t *table, const lanes_runs *runs, int pair) {
+    const unsigned start = __shfl_sync(group_threads(), runs->start, pair, PXP_LANES / 2);
+    return (table + threadIdx.x % (PXP_LANES / 2))[start];
+}
+
+PXP_INLINE vint vi_byte_distance(vint a, vint b) {
+    return (int)__vsadu4((uint32_t)a, (uint32_t)b);
+}
+
+PXP_INLINE vint vi_mixed_distance(vint a, vint b, int limits, vint weights) {
+    const int bits = __popc((a ^ b) & 0xffff), bytes = vi_byte_distance(a & ~0xffff, b & ~0xffff);
+    return min(bits, limits & 0xffff) * (weights & 0xffff) +
+           min(bytes, limits >> 16) * (weights >> 16);
+}
+
+PXP_INLINE vint vi_append_sign(vint words, vfloat value) {
+    return (int)__funnelshift_l(__float_as_uint(value), (uint32_t)words, 1);
+}
+
+PXP_INLINE void vi_store_strided_bytes(char *to, ptrdiff_t stride, int count, vint words) {
+    if (vi_lanes() < count)
+        to[vi_lanes() * stride] = (char)words;
+}
+
+#endif

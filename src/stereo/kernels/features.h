@@ -1,0 +1,67 @@
+/* Addressing the words that describe the pixels of a level.
+ *
+ * A feature word holds a 16-bit census, then the x and y gradients as bytes. There is one for every
+ * quarter of a pixel, so that matching needs no interpolation. A colour word holds red, green and
+ * blue, and there is one for every pixel.
+ *
+ * Windows sample every second pixel, so a row is dealt out to runs in which those samples are
+ * neighbours: quarter q is entry q / 8 of run q % 8. Two runs of colours follow, and then the same
+ * for the right view. Quarters count from the start of the padding. */
+#ifndef PXP_STEREO_KERNELS_FEATURES_H
+#define PXP_STEREO_KERNELS_FEATURES_H
+
+#include "runtime/lanes/words.h"
+#include "stereo/kernels.h"
+
+enum {
+    HALF_LANES = PXP_LANES / 2,
+    EXPONENT_OF_ONE = 0x3f800000
+};
+
+PXP_INLINE ptrdiff_t features_row_stride(const pxp_features *features) {
+    return PXP_VIEWS * PXP_VIEW_RUNS * features->pitch;
+}
+
+/* Row y of both views. */
+PXP_INLINE int32_t *features_row(const pxp_features *features, pxp_site site, int y) {
+    return (int32_t *)(site.scratch + features->offset) +
+           pxp_clamp(y, 0, features->height - 1) * features_row_stride(features);
+}
+
+/* Where the words of pixel x lie in a row. */
+PXP_INLINE int feature_index(const pxp_features *features, int view, int x) {
+    const int padded = x + features->pad;
+    return (view * PXP_VIEW_RUNS + (padded & 1) * PXP_PHASES) * features->pitch + (padded >> 1);
+}
+
+PXP_INLINE int color_index(const pxp_features *features, int view, int x) {
+    const int padded = x + features->pad;
+    return (view * PXP_VIEW_RUNS + PXP_FEATURE_RUNS + (padded & 1)) * features->pitch +
+           (padded >> 1);
+}
+
+PXP_INLINE vint color_indices(const pxp_features *features, int view, vint x) {
+    const vint padded = x + features->pad;
+    return ((padded & 1) + (view * PXP_VIEW_RUNS + PXP_FEATURE_RUNS)) * features->pitch +
+           (padded >> 1);
+}
+
+/* The colours of eight pixels from x on. */
+PXP_INLINE vint colors_load(const pxp_features *features, const int32_t *row, int view, int x) {
+    return vf_bits(vf_load_zipped((const float *)row + color_index(features, view, x),
+                                  (const float *)row + color_index(features, view, x + 1)));
+}
+
+/* About exp(-distance / scale), where falloff = 2^23 / (scale ln 2): the bits of a float are nearly
+ * its logarithm. */
+PXP_INLINE vfloat color_likeness(vint a, vint b, int falloff) {
+    const vint drop = vi_min(vi_byte_distance(a, b) * falloff, vi_set(16 << 23));
+    return vf_from_bits(EXPONENT_OF_ONE - drop);
+}
+
+/* The other view sees pixel x at x - view_sign * disparity. */
+PXP_INLINE float view_sign(int view) {
+    return view ? -1.0f : 1.0f;
+}
+
+#endif
