@@ -9,7 +9,7 @@
  *
  * On a CUDA context each image may be in host or device memory. With all of them on the device, a
  * call queues its work on the context's stream and returns at once; otherwise it waits. No output
- * may share memory with an input. A mask is one channel of uint8, and holds 1 or 0. */
+ * may share memory with an input. A mask is one channel of uint8, and 255 where it holds. */
 typedef struct pxp_geometry pxp_geometry;
 
 /* The context must outlive it. */

@@ -3,6 +3,7 @@
 #ifndef PIXELPAIR_H
 #define PIXELPAIR_H
 
+#include "pixelpair/camera.h"
 #include "pixelpair/context.h"
 #include "pixelpair/error.h"
 #include "pixelpair/flow.h"

@@ -41,4 +41,17 @@ PXP_API pxp_status pxp_warp(pxp_geometry *geometry, const pxp_image *image, cons
                             const pxp_warp_options *options, const pxp_image *warped,
                             const pxp_image *valid, pxp_error *error);
 
+/* Takes the gradient of a loss with respect to `warped` back to the image, the flow or both; either
+ * may be NULL. Each gradient has the shape of what it belongs to, and all have the image's type,
+ * which is float32 or float64. A pixel whose vector is not finite passes nothing on.
+ *
+ * The image's gradient is summed in fixed point, so it is the same on every run. One unit is the
+ * number of pixels times the largest incoming value of that image, over 2^60 or more. If an
+ * incoming value is not finite, all of that image's gradient is NaN. */
+PXP_API pxp_status pxp_warp_backward(pxp_geometry *geometry, const pxp_image *image,
+                                     const pxp_image *flow, const pxp_warp_options *options,
+                                     const pxp_image *warped_gradient,
+                                     const pxp_image *image_gradient,
+                                     const pxp_image *flow_gradient, pxp_error *error);
+
 #endif

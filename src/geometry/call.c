@@ -3,6 +3,7 @@
 #include "image/image.h"
 #include "runtime/error.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 pxp_status pxp_geometry_create(pxp_context *context, pxp_geometry **geometry, pxp_error *error) {
@@ -57,10 +58,19 @@ static pxp_status check_expected(const char *name, const pxp_image *image,
 pxp_status pxp_call_read(pxp_call *call, const char *name, const pxp_image *image,
                          const pxp_expected *expected, pxp_image *view, pxp_error *error) {
     PXP_TRY(pxp_image_check_any(call->context, name, image, error));
+    if (image->width > 1 && labs(image->pixel_stride) > INT32_MAX)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the pixels of %s lie 2 GB or more apart", name);
     if (expected)
         PXP_TRY(check_expected(name, image, expected, error));
     call->operands[call->count++] = (pxp_operand){name, image, view, false};
     return PXP_OK;
+}
+
+pxp_status pxp_call_lead(pxp_call *call, const char *name, const pxp_image *image, int channels,
+                         pxp_image *view, pxp_error *error) {
+    PXP_TRY(pxp_call_read(call, name, image, NULL, view, error));
+    PXP_TRY(pxp_check_floating(name, image, error));
+    return check_expected(name, image, &(pxp_expected){image->type, channels, name, image}, error);
 }
 
 /* Views that start apart may interleave without touching, so only a shared start is certain. */
@@ -81,11 +91,17 @@ pxp_status pxp_call_write(pxp_call *call, const char *name, const pxp_image *ima
     return check_unshared(call, name, image, error);
 }
 
+pxp_status pxp_call_write_if_wanted(pxp_call *call, const char *name, const pxp_image *image,
+                                    const pxp_expected *expected, pxp_image *view,
+                                    pxp_error *error) {
+    return pxp_is_given(image) ? pxp_call_write(call, name, image, expected, view, error) : PXP_OK;
+}
+
 pxp_status pxp_call_write_mask(pxp_call *call, const char *name, const pxp_image *mask,
                                pxp_expected expected, pxp_image *view, pxp_error *error) {
     expected.type = PXP_UINT8;
     expected.channels = 1;
-    return mask ? pxp_call_write(call, name, mask, &expected, view, error) : PXP_OK;
+    return pxp_call_write_if_wanted(call, name, mask, &expected, view, error);
 }
 
 pxp_status pxp_call_reach(pxp_call *call, pxp_error *error) {
@@ -101,7 +117,8 @@ pxp_status pxp_call_reach(pxp_call *call, pxp_error *error) {
 }
 
 pxp_status pxp_call_finish(pxp_call *call, int items, pxp_error *error) {
-    PXP_TRY(pxp_runner_run(&call->geometry->runner, items, error));
+    if (call->plan->count > 0 || call->plan->out_of_memory)
+        PXP_TRY(pxp_runner_run(&call->geometry->runner, items, error));
     bool reads_host = false;
     for (int i = 0; i < call->count; i++) {
         const pxp_operand *operand = &call->operands[i];

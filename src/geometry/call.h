@@ -48,7 +48,14 @@ pxp_status pxp_call_read(pxp_call *call, const char *name, const pxp_image *imag
 pxp_status pxp_call_write(pxp_call *call, const char *name, const pxp_image *image,
                           const pxp_expected *expected, pxp_image *view, pxp_error *error);
 
-/* Adds a mask of the expected size, unless it is NULL. */
+/* Adds the input whose size and precision the others follow. */
+pxp_status pxp_call_lead(pxp_call *call, const char *name, const pxp_image *image, int channels,
+                         pxp_image *view, pxp_error *error);
+
+/* These two leave out an output that is NULL or zeroed. A mask has the expected size. */
+pxp_status pxp_call_write_if_wanted(pxp_call *call, const char *name, const pxp_image *image,
+                                    const pxp_expected *expected, pxp_image *view,
+                                    pxp_error *error);
 pxp_status pxp_call_write_mask(pxp_call *call, const char *name, const pxp_image *mask,
                                pxp_expected expected, pxp_image *view, pxp_error *error);
 
@@ -57,6 +64,11 @@ pxp_status pxp_call_reach(pxp_call *call, pxp_error *error);
 
 /* Runs the plan, and brings the results to the outputs. */
 pxp_status pxp_call_finish(pxp_call *call, int items, pxp_error *error);
+
+/* Whether an optional image is there. An empty batch may have no data, but it has a size. */
+static inline bool pxp_is_given(const pxp_image *image) {
+    return image && (image->data || image->width);
+}
 
 pxp_status pxp_check_floating(const char *name, const pxp_image *image, pxp_error *error);
 

@@ -10,7 +10,7 @@
 
 enum {
     PXP_LANES = 8,
-    PXP_MAX_ARGS_SIZE = 320,
+    PXP_MAX_ARGS_SIZE = 640,
     PXP_WARP_THREADS = 32,
     PXP_BLOCK_COLUMNS = PXP_WARP_THREADS / PXP_LANES, /* sites of one CUDA block */
     PXP_BLOCK_ROWS = 4

@@ -9,7 +9,8 @@
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         OPERATION(flow),
-        OPERATION(warp),
+        OPERATION(geometry_warp),
+        OPERATION(geometry_depth),
     };
     checkasm_on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
     if (checkasm_on_gpu && !have_gpu())

@@ -71,7 +71,7 @@ static void compare_with_formula(pxp_type type, int channels, pxp_warp_options o
             get_sample(&flow, 0, x, y, 1) * (normalized ? HEIGHT : 1) + y * !positions;
         assert_true(fabs(get_sample(&warped, 0, x, y, c) -
                          sample(&image, &options, to_x, to_y, c)) <= TOLERANCES[type]);
-        assert_int_equal((int)get_sample(&valid, 0, x, y, 0),
+        assert_int_equal((int)get_sample(&valid, 0, x, y, 0) / 255,
                          to_x >= 0 && to_x <= image.width - 1 && to_y >= 0 && to_y <= HEIGHT - 1);
     }
     pxp_image_free(&image);
@@ -117,7 +117,7 @@ static void a_wild_vector_spoils_only_its_pixel(void **state) {
     assert_memory_equal(result, ((float[]){NAN, 2, 4, NAN}), sizeof result);
     assert_ok(pxp_warp(geometry, &image, &flow, NULL, &warped, &valid, &error));
     assert_memory_equal(result, ((float[]){0, 2, 4, 0}), sizeof result);
-    assert_memory_equal(mask, ((uint8_t[]){0, 1, 0, 0}), sizeof mask);
+    assert_memory_equal(mask, ((uint8_t[]){0, 255, 0, 0}), sizeof mask);
 }
 
 static void refuses_what_does_not_fit(void **state) {

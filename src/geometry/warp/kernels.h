@@ -2,8 +2,8 @@
 #ifndef PXP_GEOMETRY_WARP_KERNELS_H
 #define PXP_GEOMETRY_WARP_KERNELS_H
 
+#include "geometry/precision.h"
 #include "pixelpair/warp.h"
-#include "runtime/kernel.h"
 
 PXP_BEGIN_ARGS
 
@@ -19,10 +19,18 @@ typedef struct pxp_warp_args {
     pxp_image warped, valid;
 } pxp_warp_args;
 
+typedef struct pxp_warp_backward_args {
+    pxp_sampling from;
+    pxp_image warped_gradient, image_gradient, flow_gradient;
+    size_t sums;    /* an int64 plane for each channel of the image */
+    size_t largest; /* an int32: see kernels/scatter.h */
+} pxp_warp_backward_args;
+
 PXP_END_ARGS
 
 /* The layouts of the image that have kernels of their own: a name, the type, the channels taken
- * at once, and whether those are interleaved. The first that suits is used. */
+ * at once, and whether those are interleaved. One at a time serves any number of planes. The first
+ * layout that suits is used. */
 #define PXP_WARP_LAYOUTS(X)                \
     X(three_planes, PXP_FLOAT32, 3, false) \
     X(planes, PXP_FLOAT32, 1, false)       \
@@ -35,6 +43,13 @@ PXP_END_ARGS
 
 #define PXP_DECLARE_WARP(name, ...) extern const pxp_kernel pxp_warp_##name##_kernel;
 PXP_WARP_LAYOUTS(PXP_DECLARE_WARP)
-extern const pxp_kernel pxp_warp_any_kernel, pxp_warp_any64_kernel;
+extern const pxp_kernel pxp_warp_plane_slopes_kernel;
+
+PXP_DECLARE_REAL_KERNELS(warp_any)
+PXP_DECLARE_REAL_KERNELS(warp_slopes)
+PXP_DECLARE_REAL_KERNELS(clear_scatter)
+PXP_DECLARE_REAL_KERNELS(measure_scatter)
+PXP_DECLARE_REAL_KERNELS(scatter_gradient)
+PXP_DECLARE_REAL_KERNELS(finish_scatter)
 
 #endif

@@ -67,7 +67,7 @@ static bool has_layout(const pxp_sampling *from, pxp_type type, int channels, bo
     if (image->type != type || image->width < 2 || extent > INT32_MAX)
         return false;
     if (!interleaved)
-        return image->pixel_stride == size && from->channels % channels == 0;
+        return image->pixel_stride == size && (channels == 1 || channels == from->channels);
     return from->channels == channels && image->channel_stride == size &&
            image->pixel_stride == channels * size;
 }
@@ -77,7 +77,7 @@ static const pxp_kernel *choose_kernel(const pxp_sampling *from) {
     if (has_layout(from, __VA_ARGS__)) \
         return &pxp_warp_##name##_kernel;
     PXP_WARP_LAYOUTS(CHOOSE)
-    return from->image.type == PXP_FLOAT64 ? &pxp_warp_any64_kernel : &pxp_warp_any_kernel;
+    return PXP_REAL_KERNEL_FOR(warp_any, from->image.type);
 }
 
 pxp_status pxp_warp(pxp_geometry *geometry, const pxp_image *image, const pxp_image *flow,
@@ -92,5 +92,52 @@ pxp_status pxp_warp(pxp_geometry *geometry, const pxp_image *image, const pxp_im
     PXP_TRY(pxp_call_write_mask(&call, "the mask", valid, result, &args.valid, error));
     PXP_TRY(pxp_call_reach(&call, error));
     pxp_plan_sweep(call.plan, choose_kernel(&args.from), &args, flow);
+    return pxp_call_finish(&call, image->count, error);
+}
+
+static void plan_scatter(const pxp_call *call, pxp_warp_backward_args *args) {
+    const pxp_image *image = &args->from.image, *flow = &args->from.flow;
+    pxp_plan *plan = call->plan;
+    const size_t samples =
+        (size_t)image->width * (size_t)image->height * (size_t)args->from.channels;
+    args->sums = pxp_plan_reserve(plan, samples * sizeof(int64_t));
+    args->largest = pxp_plan_reserve(plan, sizeof(int32_t));
+    pxp_plan_sweep(plan, PXP_REAL_KERNEL_FOR(clear_scatter, image->type), args, image);
+    pxp_plan_row_sweep(plan, PXP_REAL_KERNEL_FOR(measure_scatter, image->type), args, flow);
+    const pxp_kernel *scatter = PXP_REAL_KERNEL_FOR(scatter_gradient, image->type);
+    if (call->context->backend == PXP_BACKEND_CUDA)
+        pxp_plan_add(plan, scatter, args, pxp_divide_up(flow->width, PXP_LANES), flow->height);
+    else
+        pxp_plan_add(plan, scatter, args, 1, args->from.channels);
+    pxp_plan_sweep(plan, PXP_REAL_KERNEL_FOR(finish_scatter, image->type), args, image);
+}
+
+pxp_status pxp_warp_backward(pxp_geometry *geometry, const pxp_image *image, const pxp_image *flow,
+                             const pxp_warp_options *options, const pxp_image *warped_gradient,
+                             const pxp_image *image_gradient, const pxp_image *flow_gradient,
+                             pxp_error *error) {
+    pxp_call call;
+    pxp_warp_backward_args args = {0};
+    PXP_TRY(pxp_call_begin(&call, geometry, error));
+    PXP_TRY(add_sampling(&call, image, flow, options, &args.from, error));
+    PXP_TRY(pxp_check_floating("an image with a gradient", image, error));
+    const pxp_expected like_warped = {image->type, args.from.channels, "the flow", flow};
+    const pxp_expected like_image = {image->type, args.from.channels, "the image", image};
+    const pxp_expected like_flow = {image->type, 2, "the flow", flow};
+    PXP_TRY(pxp_call_read(&call, "the warped image's gradient", warped_gradient, &like_warped,
+                          &args.warped_gradient, error));
+    PXP_TRY(pxp_call_write_if_wanted(&call, "the image's gradient", image_gradient, &like_image,
+                                     &args.image_gradient, error));
+    PXP_TRY(pxp_call_write_if_wanted(&call, "the flow's gradient", flow_gradient, &like_flow,
+                                     &args.flow_gradient, error));
+    PXP_TRY(pxp_call_reach(&call, error));
+    if (args.flow_gradient.data)
+        pxp_plan_sweep(call.plan,
+                       has_layout(&args.from, PXP_FLOAT32, 1, false)
+                           ? &pxp_warp_plane_slopes_kernel
+                           : PXP_REAL_KERNEL_FOR(warp_slopes, image->type),
+                       &args, flow);
+    if (args.image_gradient.data)
+        plan_scatter(&call, &args);
     return pxp_call_finish(&call, image->count, error);
 }

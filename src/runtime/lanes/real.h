@@ -48,6 +48,7 @@ typedef real vreal __attribute__((vector_size(PXP_LANES * sizeof(real))));
 #define vr_abs vf_abs
 #define vr_fma vf_fma
 #define vr_floor vf_floor
+#define vr_exchange vf_exchange
 #define vr_sum vf_sum
 #define vr_uniform vf_uniform
 #endif
@@ -61,16 +62,36 @@ PXP_INLINE vreal vr_nan(void) {
     return vr_set((real)__builtin_nan(""));
 }
 
+PXP_INLINE vreal vr_infinity(void) {
+    return vr_set((real)__builtin_huge_val());
+}
+
 PXP_INLINE vmask vr_is_positive(vreal value) {
     return vr_less(vr_zero(), value);
 }
 
 PXP_INLINE vmask vr_is_finite(vreal value) {
-    return vr_less(vr_abs(value), vr_set((real)__builtin_huge_val()));
+    return vr_less(vr_abs(value), vr_infinity());
 }
 
 PXP_INLINE vreal vr_or_zero(vmask keep, vreal value) {
     return vr_select(keep, value, vr_zero());
+}
+
+PXP_INLINE vreal vr_greatest(vreal value) {
+    value = vr_max(value, vr_exchange(value, 1));
+    value = vr_max(value, vr_exchange(value, 2));
+    return vr_max(value, vr_exchange(value, 4));
+}
+
+/* Adds to a sum that other lanes add to as well. Other sites may on CUDA, but not on a CPU, where
+ * that would cost far more than the addition. */
+PXP_INLINE void lane_scatter_add(int64_t *sum, int64_t value) {
+#ifdef __CUDACC__
+    atomicAdd((unsigned long long *)sum, (unsigned long long)value);
+#else
+    *sum += value;
+#endif
 }
 
 /* Processors differ in the NaN that arithmetic gives, so results pass through here. */

@@ -12,12 +12,14 @@ enum {
 typedef struct sample_layout {
     int size;     /* 1 for uint8, 2 for uint16, or sizeof(real) */
     int channels; /* to move at once; a constant */
-    ptrdiff_t pixel_stride, channel_stride;
+    int pixel_stride;
+    ptrdiff_t channel_stride;
+    bool aligned; /* the row is known to start at a multiple of the pixel stride */
 } sample_layout;
 
 PXP_INLINE bool layout_is_interleaved(sample_layout layout) {
     return layout.channel_stride == layout.size &&
-           layout.pixel_stride == (ptrdiff_t)layout.channels * layout.size;
+           layout.pixel_stride == layout.channels * layout.size;
 }
 
 #if defined(__CUDACC__)
@@ -25,9 +27,7 @@ PXP_INLINE bool layout_is_interleaved(sample_layout layout) {
 #elif LANES_AVX2 && !defined(PXP_REAL_IS_DOUBLE)
 #include "runtime/lanes/samples_avx2.h"
 #else
-#define wide_load(...) false
-#define wide_store(...) false
-#define wide_gather(...) false
+#include "runtime/lanes/samples_portable.h"
 #endif
 
 #define EACH_CHANNEL(c, layout) \
@@ -50,18 +50,21 @@ PXP_INLINE void sample_write(char *at, int size, real value) {
         *(uint16_t *)at = (uint16_t)(int)(value + (real)0.5);
 }
 
-/* Lane i reads pixel x + i of a row, or zeros from `width` on. */
+PXP_INLINE ptrdiff_t sample_offset(sample_layout layout, int x, int channel) {
+    return (ptrdiff_t)x * layout.pixel_stride + channel * layout.channel_stride;
+}
+
+/* Lane i reads pixel x + i of a row, or else its last pixel. */
 PXP_INLINE void vr_load_pixels(const char *row, sample_layout layout, int x, int width,
                                vreal *channels) {
     if (wide_load(row, layout, x, width, channels))
         return;
     EACH_CHANNEL(c, layout) {
         vreal values = vr_zero();
+        PXP_KEEP_LOOP
         OWN_LANES(lane) {
-            if (x + lane < width)
-                LANE(values, lane) =
-                    sample_read(row + c * layout.channel_stride + (x + lane) * layout.pixel_stride,
-                                layout.size);
+            const int column = pxp_min(x + lane, width - 1);
+            LANE(values, lane) = sample_read(row + sample_offset(layout, column, c), layout.size);
         }
         channels[c] = values;
     }
@@ -74,10 +77,11 @@ PXP_INLINE void vr_store_pixels(char *row, sample_layout layout, int x, int widt
         return;
     EACH_CHANNEL(c, layout) {
         const vreal values = channels[c];
+        PXP_KEEP_LOOP
         OWN_LANES(lane) {
+            char *at = row + sample_offset(layout, x + lane, c);
             if (x + lane < width)
-                sample_write(row + c * layout.channel_stride + (x + lane) * layout.pixel_stride,
-                             layout.size, LANE(values, lane));
+                sample_write(at, layout.size, LANE(values, lane));
         }
     }
 }
@@ -88,10 +92,9 @@ PXP_INLINE void vr_gather_pixels(const char *image, sample_layout layout, ptrdif
     EACH_CHANNEL(c, layout) {
         vreal values = vr_zero();
         OWN_LANES(lane) {
-            LANE(values, lane) =
-                sample_read(image + c * layout.channel_stride + LANE(y, lane) * row_stride +
-                                LANE(x, lane) * layout.pixel_stride,
-                            layout.size);
+            LANE(values, lane) = sample_read(image + LANE(y, lane) * row_stride +
+                                                 sample_offset(layout, LANE(x, lane), c),
+                                             layout.size);
         }
         channels[c] = values;
     }

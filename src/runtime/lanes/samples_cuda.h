@@ -15,7 +15,7 @@ real_pair;
 PXP_INLINE bool wide_store(char *row, sample_layout layout, int x, int width,
                            const vreal *channels) {
     if (layout.channels != 2 || layout.size != sizeof(real) || !layout_is_interleaved(layout) ||
-        (uintptr_t)row % sizeof(real_pair))
+        !(layout.aligned || (uintptr_t)row % sizeof(real_pair) == 0))
         return false;
     if (x + vi_lanes() < width)
         ((real_pair *)row)[x + vi_lanes()] = real_pair{channels[0], channels[1]};

@@ -31,6 +31,11 @@ PXP_INLINE vint split_offset(vreal offset, vreal *fraction) {
     return vr_to_int(whole);
 }
 
+/* Outside 0 to count - 1, by one comparison as if of unsigned numbers. */
+PXP_INLINE vmask beyond(vint index, int count) {
+    return vm_not(vi_less(index ^ INT32_MIN, vi_set(count ^ INT32_MIN)));
+}
+
 PXP_INLINE footprint find_footprint(const pxp_sampling *from, const vreal vector[2], int x, int y) {
     const pxp_image *image = &from->image;
     const int relative = from->options.vectors == PXP_WARP_POSITIONS ? 0 : -1;
@@ -39,7 +44,7 @@ PXP_INLINE footprint find_footprint(const pxp_sampling *from, const vreal vector
            ((vi_lanes() + x) & relative);
     at.y = split_offset(vector[1] * vector_unit(from, image->height), &at.down) + (y & relative);
     at.known = vr_is_finite(vector[0]) & vr_is_finite(vector[1]);
-    at.edge = vm_not(vi_within(at.x, image->width - 1) & vi_within(at.y, image->height - 1));
+    at.edge = beyond(at.x, image->width - 1) | beyond(at.y, image->height - 1);
     return at;
 }
 
@@ -61,6 +66,7 @@ PXP_INLINE vmask tap_is_inside(const pxp_image *image, const footprint *at, int 
 typedef struct image_access {
     sample_layout layout;
     bool packed; /* pixels have no gaps, a row has two or more, and offsets fit 32 bits */
+    bool whole;  /* the layout takes all channels at once */
 } image_access;
 
 PXP_INLINE int sample_size(pxp_type type) {
@@ -73,13 +79,14 @@ PXP_INLINE image_access packed_access(const pxp_image *image, pxp_type type, int
                                       bool interleaved) {
     const int size = sample_size(type);
     const image_access access = {{size, channels, interleaved ? channels * size : size,
-                                  interleaved ? size : image->channel_stride},
-                                 true};
+                                  interleaved ? size : image->channel_stride, false},
+                                 true,
+                                 channels > 1};
     return access;
 }
 
 PXP_INLINE image_access any_access(const pxp_image *image, pxp_type type) {
-    const image_access access = {layout_of(image, sample_size(type), 1), false};
+    const image_access access = {layout_of(image, sample_size(type), 1), false, false};
     return access;
 }
 
@@ -88,11 +95,11 @@ typedef struct tap_row {
 } tap_row;
 
 PXP_INLINE void gather_tap_row(const pxp_image *image, const char *pixels, image_access access,
-                               const footprint *at, int row, tap_row *taps) {
-    const vint y = vi_clamp(at->y + row, 0, image->height - 1);
+                               const footprint *at, int row, bool inside, tap_row *taps) {
+    const vint y = inside ? at->y + row : vi_clamp(at->y + row, 0, image->height - 1);
     if (access.packed) {
-        const vint x = vi_clamp(at->x, 0, image->width - 2);
-        const vint offset = y * (int)image->row_stride + x * (int)access.layout.pixel_stride;
+        const vint x = inside ? at->x : vi_clamp(at->x, 0, image->width - 2);
+        const vint offset = y * (int)image->row_stride + x * access.layout.pixel_stride;
         vr_gather_neighbors(pixels, access.layout, offset, taps->left, taps->right);
         return;
     }
@@ -121,13 +128,13 @@ PXP_INLINE void apply_border(const pxp_sampling *from, sample_layout layout, con
     }
 }
 
-/* Reads the channels from `channel` on that the access takes at once. */
-PXP_INLINE void gather_taps(const pxp_sampling *from, int item, int channel, image_access access,
-                            const footprint *at, tap_row *upper, tap_row *lower) {
-    const char *pixels = pixels_row(&from->image, item, 0) + channel * access.layout.channel_stride;
-    gather_tap_row(&from->image, pixels, access, at, 0, upper);
-    gather_tap_row(&from->image, pixels, access, at, 1, lower);
-    if (vm_possible(at->edge)) {
+/* Reads as many channels as the access takes at once. `inside` promises that no lane is at an edge.
+ */
+PXP_INLINE void gather_taps(const pxp_sampling *from, const char *pixels, image_access access,
+                            const footprint *at, bool inside, tap_row *upper, tap_row *lower) {
+    gather_tap_row(&from->image, pixels, access, at, 0, inside, upper);
+    gather_tap_row(&from->image, pixels, access, at, 1, inside, lower);
+    if (!inside && vm_possible(at->edge)) {
         apply_border(from, access.layout, at, 0, upper);
         apply_border(from, access.layout, at, 1, lower);
     }

@@ -1,0 +1,120 @@
+/* The flow of a still point.
+ *
+ * With D and b of pxp_view_pair, pixel p is seen at h = alpha (p + D p) + beta b, where
+ * (alpha, beta) is (depth, 1) or (1, inverse depth). With e = alpha D p + beta b,
+ *
+ *     flow = (e.xy - p.xy e.z) / (alpha + e.z),
+ *
+ * which never subtracts two positions, so a small flow is exact even far from the origin. */
+#ifndef PXP_GEOMETRY_CAMERA_KERNELS_PROJECT_H
+#define PXP_GEOMETRY_CAMERA_KERNELS_PROJECT_H
+
+#include "geometry/camera/kernels/algebra.h"
+#include "geometry/kernels/rows.h"
+
+/* A greater depth, such as the largest float for the sky, has the same flow but would overflow. */
+#define FARTHEST ((real)(sizeof(real) == sizeof(float) ? 1e30 : 1e290))
+
+#define LEAST_POSITIVE ((real)(sizeof(real) == sizeof(float) ? 0x1p-149 : 0x1p-1074))
+
+/* The projection along one row: D p = slope x + start. */
+typedef struct row_camera {
+    real slope[3], start[3], shift[3]; /* `shift` is b */
+    real y;
+    real flow_scale[2];
+} row_camera;
+
+PXP_INLINE row_camera row_camera_at(const pxp_depth_args *args, pxp_site site) {
+    const pxp_view_pair *pair = (const pxp_view_pair *)(site.scratch + args->pair);
+#ifdef PXP_REAL_IS_DOUBLE
+    const real(*projection)[4] = pair->projection64;
+#else
+    const real(*projection)[4] = pair->projection;
+#endif
+    row_camera camera;
+    camera.y = (real)site.row;
+    camera.flow_scale[0] = (real)args->flow_scale[0];
+    camera.flow_scale[1] = (real)args->flow_scale[1];
+    EACH_AXIS(i) {
+        camera.slope[i] = projection[i][0];
+        camera.start[i] = projection[i][1] * camera.y + projection[i][2];
+        camera.shift[i] = projection[i][3];
+    }
+    return camera;
+}
+
+PXP_INLINE vreal turn_of(const row_camera *camera, int axis, vreal x) {
+    return vr_fma(vr_set(camera->slope[axis]), x, vr_set(camera->start[axis]));
+}
+
+typedef struct projected {
+    vreal flow[2];
+    vreal alpha, beta, inverse_z; /* the last is 1 / h.z */
+    vmask valid;
+} projected;
+
+PXP_INLINE projected project(const row_camera *camera, vreal x, vreal depth, bool inverse_depth) {
+    projected point;
+    const vreal bounded = vr_min(depth, vr_set(FARTHEST));
+    point.alpha = inverse_depth ? vr_set(1) : bounded;
+    point.beta = inverse_depth ? bounded : vr_set(1);
+    vreal e[3];
+    EACH_AXIS(i) e[i] = vr_fma(point.alpha, turn_of(camera, i, x), point.beta * camera->shift[i]);
+    const vreal z = point.alpha + e[2];
+    point.inverse_z = 1 / z;
+    point.flow[0] = vr_fma(-x, e[2], e[0]) * point.inverse_z;
+    point.flow[1] = vr_fma(vr_set(-camera->y), e[2], e[1]) * point.inverse_z;
+    const vmask ahead = vr_less(vr_set(inverse_depth ? -LEAST_POSITIVE : 0), depth);
+    point.valid = ahead & vr_is_finite(depth) & vr_is_positive(z) &
+                  vr_is_finite(point.flow[0] + point.flow[1]);
+    return point;
+}
+
+PXP_INLINE vreal columns_from(int x) {
+    return vi_to_real(vi_lanes() + x);
+}
+
+/* What an invalid pixel gets. */
+PXP_INLINE vreal invalid_result(const pxp_depth_args *args) {
+    return args->valid.data ? vr_zero() : vr_nan();
+}
+
+PXP_INLINE pxp_packing depth_packing(pxp_packing of_flow) {
+    return of_flow == PXP_ANY_STRIDES ? PXP_ANY_STRIDES : PXP_PLANAR;
+}
+
+/* An early kernel: the depth is on its way while the cameras are prepared. */
+PXP_INLINE void project_site(const pxp_depth_args *args, pxp_site site, pxp_packing packing) {
+    const row_view depth = row_of(&args->depth, 1, depth_packing(packing), site);
+    const row_view flow = row_of(&args->flow, 2, packing, site);
+    const int first = sweep_start(site);
+    vreal depths[PXP_SWEEP_GROUPS];
+    vmask valid[PXP_SWEEP_GROUPS];
+    PXP_UNROLL
+    for (int i = 0; i < PXP_SWEEP_GROUPS; i++)
+        depths[i] = row_load_one(depth, first + i * GROUP_SPACING);
+    pxp_await_previous_stage();
+    const row_camera camera = row_camera_at(args, site);
+    const vreal invalid = invalid_result(args);
+    PXP_UNROLL
+    for (int i = 0; i < PXP_SWEEP_GROUPS; i++) {
+        const int x = first + i * GROUP_SPACING;
+        const projected point = project(&camera, columns_from(x), depths[i], args->inverse_depth);
+        const vreal vector[2] = {
+            vr_select(point.valid, point.flow[0] * camera.flow_scale[0], invalid),
+            vr_select(point.valid, point.flow[1] * camera.flow_scale[1], invalid)};
+        row_store(flow, x, vector);
+        valid[i] = point.valid;
+    }
+    if (!args->valid.data)
+        return;
+    PXP_UNROLL
+    for (int i = 0; i < PXP_SWEEP_GROUPS; i++)
+        store_mask(&args->valid, site, first + i * GROUP_SPACING, valid[i]);
+}
+
+PXP_INLINE void project_depth(const pxp_depth_args *args, pxp_site site) {
+    project_site(args, site, PXP_ANY_STRIDES);
+}
+
+#endif
