@@ -10,6 +10,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
   binding/context.cpp
   binding/flow.cpp
+  binding/geometry.cpp
   binding/image.cpp
   binding/module.cpp
   binding/settings.cpp)

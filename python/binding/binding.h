@@ -78,5 +78,6 @@ void bind_context(nb::module_ &module);
 void bind_image(nb::module_ &module);
 void bind_settings(nb::module_ &module);
 void bind_flow(nb::module_ &module);
+void bind_geometry(nb::module_ &module);
 
 #endif

@@ -20,15 +20,21 @@ struct SampleType {
     const char *name;
 };
 
+// In the order of pxp_type.
 static constexpr SampleType SAMPLE_TYPES[] = {{PXP_UINT8, nb::dtype<uint8_t>(), "uint8"},
                                               {PXP_UINT16, nb::dtype<uint16_t>(), "uint16"},
-                                              {PXP_FLOAT32, nb::dtype<float>(), "float32"}};
+                                              {PXP_FLOAT32, nb::dtype<float>(), "float32"},
+                                              {PXP_FLOAT64, nb::dtype<double>(), "float64"}};
 
-static const SampleType &sample_type(const nb::ndarray<nb::ro> &array) {
+// As many channels as the array has. Only the operations that take those take float64.
+static constexpr pxp_format ANY_CHANNELS = PXP_CHANNELS(1);
+
+static pxp_type sample_type(const nb::ndarray<nb::ro> &array, bool with_float64) {
     for (const SampleType &candidate : SAMPLE_TYPES)
-        if (candidate.dtype == array.dtype())
-            return candidate;
-    throw nb::type_error("samples must be uint8, uint16 or float32");
+        if (candidate.dtype == array.dtype() && (with_float64 || candidate.type != PXP_FLOAT64))
+            return candidate.type;
+    throw nb::type_error(with_float64 ? "samples must be uint8, uint16, float32 or float64"
+                                      : "samples must be uint8, uint16 or float32");
 }
 
 static pxp_memory memory_of(int device_type) {
@@ -58,15 +64,23 @@ static void take_stride(const nb::ndarray<nb::ro> &array, int dimension, ptrdiff
         static_cast<ptrdiff_t>(static_cast<size_t>(array.stride(dimension)) * array.itemsize());
 }
 
+static pxp_format plain_channels(int count) {
+    if (count < 1 || count > PXP_MAX_CHANNELS)
+        throw nb::value_error("an image must have from 1 to 65536 channels");
+    return PXP_CHANNELS(count);
+}
+
 static void create_image(Image *self, nb::handle source, pxp_format format, Axes axes) {
     nb::ndarray<nb::ro> array;
     if (!nb::try_cast(source, array, false))
         throw nb::type_error("DLPack needs numbers in the machine's byte order, at strides that "
                              "are multiples of their size");
 
-    pxp_image view =
-        pxp_image_interleaved(const_cast<void *>(array.data()), sample_type(array).type, format,
-                              extent(array, axes[COLUMNS]), extent(array, axes[ROWS]));
+    const pxp_type type = sample_type(array, format == ANY_CHANNELS);
+    if (format == ANY_CHANNELS)
+        format = plain_channels(extent(array, axes[CHANNELS]));
+    pxp_image view = pxp_image_interleaved(const_cast<void *>(array.data()), type, format,
+                                           extent(array, axes[COLUMNS]), extent(array, axes[ROWS]));
     view.count = extent(array, axes[IMAGES]);
     view.memory = memory_of(array.device_type());
     take_stride(array, axes[IMAGES], view.image_stride);
@@ -83,9 +97,10 @@ void bind_image(nb::module_ &module) {
         .value("BGR", PXP_BGR)
         .value("RGBA", PXP_RGBA)
         .value("BGRA", PXP_BGRA)
-        .value("XY", PXP_XY);
+        .value("XY", PXP_XY)
+        .value("ANY", ANY_CHANNELS);
 
     nb::class_<Image>(module, "Image")
         .def("__init__", create_image)
-        .def_prop_ro("dtype", [](const Image &self) { return sample_type(self.array).name; });
+        .def_prop_ro("dtype", [](const Image &self) { return SAMPLE_TYPES[self.view.type].name; });
 }

@@ -40,4 +40,5 @@ NB_MODULE(_native, module) {
     bind_image(module);
     bind_settings(module);
     bind_flow(module);
+    bind_geometry(module);
 }

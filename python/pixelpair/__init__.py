@@ -5,25 +5,42 @@ array on the same device.
 """
 
 from ._cache import clear_cache
+from ._depth import (
+    CAMERA_SETTINGS,
+    DepthGradients,
+    depth_to_flow,
+    depth_to_flow_backward,
+    flow_to_depth,
+)
 from ._devices import cuda_available, cuda_devices, get_threads, instruction_set, set_threads
 from ._estimator import Timing
 from ._flow import FLOW_PRESETS, FLOW_SETTINGS, FlowEstimator, flow
 from ._native import VERSION as _VERSION
 from ._settings import Setting
+from ._warp import WARP_SETTINGS, WarpGradients, warp, warp_backward
 
 __version__: str = _VERSION
 
 __all__ = [
+    "CAMERA_SETTINGS",
     "FLOW_PRESETS",
     "FLOW_SETTINGS",
+    "WARP_SETTINGS",
+    "DepthGradients",
     "FlowEstimator",
     "Setting",
     "Timing",
+    "WarpGradients",
     "clear_cache",
     "cuda_available",
     "cuda_devices",
+    "depth_to_flow",
+    "depth_to_flow_backward",
     "flow",
+    "flow_to_depth",
     "get_threads",
     "instruction_set",
     "set_threads",
+    "warp",
+    "warp_backward",
 ]

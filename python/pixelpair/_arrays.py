@@ -21,7 +21,7 @@ class ArrayLike(Protocol):
 Array = TypeVar("Array", bound=ArrayLike)
 
 # What frameworks raise for an array that they cannot hand over.
-_REFUSALS = (TypeError, BufferError, RuntimeError)
+REFUSALS = (TypeError, BufferError, RuntimeError)
 
 
 class Call:
@@ -85,8 +85,8 @@ class Call:
     def _view(self, name: str, array: Any, layout: Layout) -> Image:
         try:
             return Image(self._framework.export(array), layout.format, layout.axes)
-        except _REFUSALS as refusal:
-            raise _unusable(name, array, refusal) from None
+        except REFUSALS as refusal:
+            raise unusable(name, array, refusal) from None
 
 
 def _locate(name: str, array: object) -> tuple[Framework, int | None]:
@@ -98,9 +98,10 @@ def _locate(name: str, array: object) -> tuple[Framework, int | None]:
         )
     try:
         return framework, framework.gpu(array)
-    except _REFUSALS as refusal:
-        raise _unusable(name, array, refusal) from None
+    except REFUSALS as refusal:
+        raise unusable(name, array, refusal) from None
 
 
-def _unusable(name: str, array: Any, refusal: Exception) -> TypeError:
+def unusable(name: str, array: Any, refusal: Exception) -> TypeError:
+    """Makes the error for an array that its framework would not hand over."""
     return TypeError(f"cannot use {name}, an array of {array.dtype}: {refusal}")

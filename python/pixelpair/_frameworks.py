@@ -40,6 +40,10 @@ class Framework:
         """Allocates an array on the device of `like`."""
         return numpy.empty(shape, dtype)
 
+    def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
+        """Repeats `array` along its axes of size 1. NumPy hands CuPy's arrays on to CuPy."""
+        return numpy.broadcast_to(array, shape)
+
     def finish(self, context: Context) -> None:
         """Makes the work queued on `context` come before the library's next use of its arrays."""
 
@@ -69,6 +73,9 @@ class _Torch(Framework):
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
         return like.new_empty(shape, dtype=getattr(self._torch, dtype))
+
+    def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
+        return array.expand(shape)
 
 
 class _CuPy(Framework):
@@ -118,6 +125,9 @@ class _Jax(Framework):
         (device,) = like.devices()
         with self._jax.ensure_compile_time_eval():  # a real array, even while jax.jit traces
             return self._jax.numpy.zeros(shape, dtype, device=device)
+
+    def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
+        return self._jax.numpy.broadcast_to(array, shape)
 
     def finish(self, context: Context) -> None:
         context.synchronize()

@@ -23,6 +23,7 @@ class Format(enum.Enum):
     RGBA = ...
     BGRA = ...
     XY = ...
+    ANY = ...
 
 class Image:
     def __init__(self, source: object, format: Format, axes: tuple[int, ...], /) -> None: ...
@@ -59,3 +60,41 @@ class Flow:
 
 def flow_options(preset: str, /) -> Options: ...
 def create_flow(context: Context, options: Options, timing: bool, /) -> Flow: ...
+
+# Intrinsics, second intrinsics, rotation and translation.
+_Cameras = list[Image | None]
+
+class Geometry:
+    def depth_to_flow(
+        self, depth: Image, cameras: _Cameras, options: Options, flow: Image, valid: Image | None, /
+    ) -> None: ...
+    def flow_to_depth(
+        self, flow: Image, cameras: _Cameras, options: Options, depth: Image, valid: Image | None, /
+    ) -> None: ...
+    def depth_to_flow_backward(
+        self,
+        depth: Image,
+        cameras: _Cameras,
+        options: Options,
+        flow_gradient: Image,
+        depth_gradient: Image | None,
+        camera_gradients: _Cameras,
+        /,
+    ) -> None: ...
+    def warp(
+        self, image: Image, flow: Image, options: Options, warped: Image, valid: Image | None, /
+    ) -> None: ...
+    def warp_backward(
+        self,
+        image: Image,
+        flow: Image,
+        options: Options,
+        warped_gradient: Image,
+        image_gradient: Image | None,
+        flow_gradient: Image | None,
+        /,
+    ) -> None: ...
+
+def camera_options() -> Options: ...
+def warp_options() -> Options: ...
+def create_geometry(context: Context, /) -> Geometry: ...

@@ -73,11 +73,27 @@ pxp_status pxp_call_lead(pxp_call *call, const char *name, const pxp_image *imag
     return check_expected(name, image, &(pxp_expected){image->type, channels, name, image}, error);
 }
 
-/* Views that start apart may interleave without touching, so only a shared start is certain. */
+/* Whether `address` is certainly one of the image's. Where there are gaps, views may interleave. */
+static bool holds_address(const pxp_image *image, const void *address) {
+    const ptrdiff_t steps[] = {(pxp_format_channels(image->format) - 1) * image->channel_stride,
+                               (image->width - 1) * image->pixel_stride,
+                               (image->height - 1) * image->row_stride,
+                               (image->count - 1) * image->image_stride};
+    uintptr_t lowest = (uintptr_t)image->data;
+    size_t extent = pxp_type_size(image->type);
+    for (int i = 0; i < 4; i++) {
+        lowest += (uintptr_t)(steps[i] < 0 ? steps[i] : 0);
+        extent += (size_t)labs(steps[i]);
+    }
+    return address == image->data ||
+           (extent <= pxp_image_bytes(image) && (uintptr_t)address - lowest < extent);
+}
+
 static pxp_status check_unshared(const pxp_call *call, const char *name, const pxp_image *image,
                                  pxp_error *error) {
     for (int i = 0; i < call->count - 1 && image->count > 0; i++)
-        if (call->operands[i].image->data == image->data)
+        if (holds_address(call->operands[i].image, image->data) ||
+            holds_address(image, call->operands[i].image->data))
             return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must not share memory with %s", name,
                             call->operands[i].name);
     return PXP_OK;

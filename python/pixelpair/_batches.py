@@ -1,0 +1,155 @@
+"""Calls of geometry, whose arrays may have any number of leading batch axes."""
+
+import functools
+import math
+from collections.abc import Callable, Collection
+from typing import Any
+
+from . import _native
+from ._arrays import Call
+from ._cache import shared_cache
+from ._layouts import Layout
+from ._native import Format, Image
+from ._settings import Table
+
+Shape = tuple[int, ...]
+
+FLOATS = ("float32", "float64")
+
+
+def table_without_presets(defaults: Callable[[], _native.Options]) -> Table:
+    """Makes a table whose one preset is called ""."""
+    return Table(lambda _: defaults(), "")
+
+
+def vector_dimensions(channels_first: bool) -> str:
+    """Names the dimensions of one sample that has channels."""
+    return "CHW" if channels_first else "HWC"
+
+
+def check_wanted(wanted: Collection[str], names: Collection[str]) -> None:
+    """Raises unless `wanted` is a collection of some of `names`."""
+    if isinstance(wanted, str) or not all(name in names for name in wanted):
+        raise ValueError(f"wanted must list some of {', '.join(names)}, not {wanted!r}")
+
+
+@functools.lru_cache(maxsize=256)
+def batch_layout(batch: Shape, sample: Shape, dimensions: str) -> Layout:
+    """Lays out samples, whose `dimensions` are named by H, W and C, along at most one axis."""
+    if batch:
+        sample, dimensions = (math.prod(batch), *sample), "N" + dimensions
+    return Layout(sample, Format.ANY, tuple(dimensions.find(axis) for axis in "NHWC"))
+
+
+@functools.lru_cache(maxsize=256)
+def _map_layout(
+    batch: Shape, height: int, width: int, channels: int, dimensions: str
+) -> tuple[Shape, Layout]:
+    sample = tuple({"H": height, "W": width, "C": channels}[axis] for axis in dimensions)
+    return batch + sample, batch_layout(batch, sample, dimensions)
+
+
+@functools.lru_cache(maxsize=256)
+def _split_leader(name: str, shape: Shape, dimensions: str) -> tuple[Shape, int, int]:
+    shape, rank = tuple(shape), len(dimensions)
+    sizes = dict(zip(dimensions, shape[-rank:], strict=False))
+    if len(shape) >= rank and sizes.get("C", 2) == 2:
+        return shape[:-rank], sizes["H"], sizes["W"]
+    message = f"{name} has shape {shape}, but must be (..., {', '.join(dimensions)})"
+    if len(shape) >= rank and 2 in (shape[-1], shape[-3]):
+        message += f"; or pass channels_first={dimensions[0] != 'C'}"
+    raise ValueError(message.replace("C", "2"))
+
+
+class BatchCall(Call):
+    """A call led by a map, or a field of vectors, which gives the batch, the size and the type.
+
+    Attributes:
+        lead: The view of the leading array.
+    """
+
+    __slots__ = ("_results", "batch", "dtype", "height", "lead", "width")
+
+    def __init__(self, name: str, leader: Any, dimensions: str, device: object) -> None:
+        super().__init__(name, leader, device)
+        self.batch, self.height, self.width = _split_leader(name, leader.shape, dimensions)
+        self._results: list[tuple[Any, Shape, Any]] = []
+        _, layout = _map_layout(self.batch, self.height, self.width, 2, dimensions)
+        self.lead = self._view(name, self._flat(leader, layout), layout)
+        self.dtype = self.lead.dtype
+        if self.dtype not in FLOATS:
+            raise TypeError(f"{name} is an array of {self.dtype}, but must be float32 or float64")
+
+    def read(self, name: str, array: Any, dimensions: str = "HW", channels: int = 2) -> Image:
+        """Views an argument with the leader's batch, size and type."""
+        shape, layout = _map_layout(self.batch, self.height, self.width, channels, dimensions)
+        return self.shaped(name, self._checked(name, array, shape, layout), layout, self.dtype)
+
+    def read_any_size(self, name: str, array: Any, dimensions: str) -> Image:
+        """Views an argument whose shape starts with the leader's batch, of any type."""
+        sample = tuple(array.shape[len(self.batch) :])
+        layout = batch_layout(self.batch, sample, dimensions)
+        return self._view(name, self._checked(name, array, self.batch + sample, layout), layout)
+
+    def shape_of(self, name: str, array: Any) -> Shape:
+        """Returns the shape of an argument, which must lie beside the leader."""
+        self._check_beside_leader(name, array)
+        return tuple(array.shape)
+
+    def write(
+        self, dimensions: str = "HW", channels: int = 2, dtype: str = "", out: Any = None
+    ) -> Image:
+        """Adds a result with the leader's batch and size and, by default, type."""
+        shape, layout = _map_layout(self.batch, self.height, self.width, channels, dimensions)
+        if out is None or len(self.batch) < 2:
+            array, view = self.result(out, layout, dtype or self.dtype)
+            self._results.append((array, shape, None))
+            return view
+        # Flattening `out` might copy it, so it is filled afterwards.
+        self.shaped("out", self._checked("out", out, shape, layout), layout, dtype or self.dtype)
+        self._framework.prepare_output(out)
+        array, view = self.result(None, layout, dtype or self.dtype)
+        self._results.append((array, shape, out))
+        return view
+
+    def write_any_size(self, sample: Shape, dimensions: str, dtype: str = "") -> Image:
+        """Adds a result with the leader's batch and, by default, type."""
+        layout = batch_layout(self.batch, sample, dimensions)
+        array, view = self.result(None, layout, dtype or self.dtype)
+        self._results.append((array, self.batch + sample, None))
+        return view
+
+    def write_mask(self, wanted: object) -> Image | None:
+        """Adds a result of uint8, if it is wanted."""
+        return self.write(dtype="uint8") if wanted else None
+
+    def geometry(self) -> _native.Geometry:
+        """Returns the worker."""
+        return self.worker(shared_cache, _native.create_geometry)
+
+    def results(self) -> list[Any]:
+        """Finishes the call, and returns the results in the order that they were added."""
+        self.finish()
+        if len(self.batch) < 2:
+            return [array for array, _, _ in self._results]
+        return [_deliver(array.reshape(shape), out) for array, shape, out in self._results]
+
+    def result_and_mask(self) -> Any:
+        """Finishes a call with one result and perhaps a mask, which becomes an array of bool."""
+        results = self.results()
+        return results[0] if len(results) == 1 else (results[0], results[1] != 0)
+
+    def _checked(self, name: str, array: Any, shape: Shape, layout: Layout) -> Any:
+        if self.shape_of(name, array) != shape:
+            raise ValueError(f"{name} has shape {tuple(array.shape)}, but must be {shape}")
+        return self._flat(array, layout)
+
+    def _flat(self, array: Any, layout: Layout) -> Any:
+        return array if len(self.batch) < 2 else array.reshape(layout.shape)
+
+
+def _deliver(array: Any, out: Any) -> Any:
+    if out is None:
+        return array
+    out[...] = array
+    return out
