@@ -10,6 +10,7 @@ static const struct {
     void (*run)(pxp_context *context);
 } SUITES[] = {
     {"flow", bench_flow},
+    {"geometry", bench_geometry},
 };
 
 int main(int argc, char **argv) {

@@ -5,5 +5,6 @@
 #include "pixelpair/pixelpair.h"
 
 void bench_flow(pxp_context *context);
+void bench_geometry(pxp_context *context);
 
 #endif
