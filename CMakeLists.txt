@@ -4,6 +4,7 @@ project(pixelpair VERSION 0.1.0 LANGUAGES C
 
 set(PIXELPAIR_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if nvcc is found")
 option(PIXELPAIR_TOOLS "Build the file library and the command line" ON)
+option(PIXELPAIR_YAML "Read OpenCV's calibration files, if libyaml is found" ON)
 option(PIXELPAIR_PYTHON "Build the Python binding" OFF)
 option(PIXELPAIR_TESTS "Build the tests, benchmarks and examples" OFF)
 option(PIXELPAIR_WERROR "Treat warnings as errors" OFF)

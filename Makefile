@@ -66,7 +66,7 @@ clean:
 
 c-packages:
 	@$(INSTALL_PACKAGES) build-essential cmake ninja-build pkg-config libcmocka-dev libjpeg-dev \
-	    libpng-dev ffmpeg
+	    libpng-dev libyaml-dev ffmpeg
 
 lint-packages:
 	@$(INSTALL_PACKAGES) clang-format-$(LLVM) clang-tidy-$(LLVM) git

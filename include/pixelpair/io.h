@@ -5,6 +5,8 @@
 #ifndef PIXELPAIR_IO_H
 #define PIXELPAIR_IO_H
 
+#include "pixelpair/io/calibration.h"
+#include "pixelpair/io/cloud.h"
 #include "pixelpair/io/files.h"
 #include "pixelpair/io/metrics.h"
 #include "pixelpair/io/output.h"

@@ -3,8 +3,10 @@
 #ifndef PIXELPAIR_H
 #define PIXELPAIR_H
 
+#include "pixelpair/calibration.h"
 #include "pixelpair/camera.h"
 #include "pixelpair/context.h"
+#include "pixelpair/depth.h"
 #include "pixelpair/error.h"
 #include "pixelpair/flow.h"
 #include "pixelpair/geometry.h"

@@ -1,8 +1,20 @@
 # The second library: files, metrics, pictures and rendered scenes, on the core's public API.
-find_package(PNG 1.6.32 REQUIRED)
-find_package(JPEG REQUIRED)
+find_package(PNG 1.6.32)
+find_package(JPEG)
+if(NOT PNG_FOUND OR NOT JPEG_FOUND)
+  message(FATAL_ERROR
+    "pixelpair needs the headers of libpng (1.6.32 or later) and libjpeg, and can use libyaml:\n"
+    "  Debian, Ubuntu:  apt install libpng-dev libjpeg-dev libyaml-dev\n"
+    "  Fedora, RHEL:    dnf install libpng-devel libjpeg-turbo-devel libyaml-devel\n"
+    "  conda:           conda install -c conda-forge libpng libjpeg-turbo zlib yaml\n")
+endif()
 
 add_library(pixelpair_io
+  calibration/dialects.c
+  calibration/entries.c
+  calibration/read.c
+  calibration/yaml.c
+  cloud.c
   ffmpeg/containers.c
   ffmpeg/frames.c
   ffmpeg/probe.c
@@ -36,3 +48,15 @@ target_include_directories(pixelpair_io PRIVATE ..)
 # Nothing reads the floating-point flags, and loops that compare floats can then be vectorised.
 target_compile_options(pixelpair_io PRIVATE -fno-trapping-math)
 target_link_libraries(pixelpair_io PUBLIC pixelpair PRIVATE PNG::PNG JPEG::JPEG m)
+
+if(PIXELPAIR_YAML)
+  find_path(YAML_INCLUDE_DIR yaml.h)
+  find_library(YAML_LIBRARY yaml)
+endif()
+if(PIXELPAIR_YAML AND YAML_INCLUDE_DIR AND YAML_LIBRARY)
+  target_include_directories(pixelpair_io SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+  target_link_libraries(pixelpair_io PRIVATE ${YAML_LIBRARY})
+  set_source_files_properties(calibration/yaml.c PROPERTIES COMPILE_DEFINITIONS PXP_HAS_YAML)
+else()
+  message(STATUS "Without libyaml, OpenCV's calibration files cannot be read")
+endif()

@@ -2,6 +2,7 @@
  * layout, and with values of every kind. */
 #include "checkasm/checkasm.h"
 #include "geometry/camera/kernels.h"
+#include "geometry/rig/kernels.h"
 #include "geometry/warp/kernels.h"
 
 #include <math.h>
@@ -152,6 +153,47 @@ static void depth_trial(checkasm *check, pxp_context *context) {
     pxp_geometry_destroy(&geometry);
 }
 
+/* Some rays of a wide camera that is turned this far point backwards. */
+static pxp_calibration random_calibration(trial_state state) {
+    state.rarity = 0;
+    const double focal = random_value(&state, 20, 300), turn = coin(&state) ? 0.6 : 0;
+    const double straight = sqrt(1 - turn * turn);
+    pxp_calibration calibration = {.width = state.shape.width,
+                                   .height = state.shape.height,
+                                   .intrinsics = {focal, 1.1 * focal, 60.5, 7},
+                                   .baseline = 0.3,
+                                   .disparity_offset = coin(&state) ? 0 : 1.5,
+                                   .raw = checkasm_random(state.check, 0, 9) > 0};
+    for (int side = PXP_LEFT; side <= PXP_RIGHT; side++) {
+        pxp_raw_camera *camera = &calibration.cameras[side];
+        *camera = (pxp_raw_camera){.matrix = {90, 2, 50, 0, 80, 5, 0, 0, 1},
+                                   .rotation = {straight, 0, turn, 0, 1, 0, -turn, 0, straight}};
+        for (int i = 0; i < PXP_DISTORTION_TERMS; i++)
+            camera->distortion[i] = random_value(&state, -0.2, 0.2);
+    }
+    return calibration;
+}
+
+static void rig_trial(checkasm *check, pxp_context *context) {
+    const trial_state state = begin_trial(check);
+    const pxp_calibration calibration = random_calibration(state);
+    const pxp_image map = random_image(state, PXP_FLOAT32, 2, 0, 0);
+    const pxp_image disparity = random_image(state, PXP_FLOAT32, 1, -3, 40);
+    const pxp_image valid = coin(&state) ? random_image(state, PXP_UINT8, 1, 0, 3) : (pxp_image){0};
+    const pxp_image slopes =
+        coin(&state) ? random_image(state, PXP_FLOAT32, 2, -1, 1) : (pxp_image){0};
+    const pxp_image depth = random_image(state, PXP_FLOAT32, 1, 0, 0);
+    const pxp_image points = random_image(state, PXP_FLOAT32, 3, 0, 0);
+    const pxp_image normals = optional_image(state, PXP_FLOAT32, 3);
+
+    pxp_geometry *geometry = open_geometry(context);
+    assert_ok(pxp_rectification_map(geometry, &calibration, coin(&state), &map, &error));
+    assert_ok(pxp_disparity_to_depth(geometry, &disparity, &valid, &calibration, &depth, &error));
+    assert_ok(pxp_disparity_to_points(geometry, &disparity, &valid, &slopes, &calibration, &points,
+                                      &normals, &error));
+    pxp_geometry_destroy(&geometry);
+}
+
 #define LAYOUT(name, ...) &pxp_warp_##name##_kernel,
 #define BOTH(name) &pxp_##name##_kernel, &pxp_##name##64_kernel
 
@@ -176,5 +218,12 @@ static const pxp_kernel *const DEPTH_KERNELS[] = {BOTH(project_depth),
                                                   &pxp_camera_gradients_kernel,
                                                   NULL};
 
+#define ANY_AND_PACKED(name) &pxp_##name##_kernel, &pxp_packed_##name##_kernel
+
+static const pxp_kernel *const RIG_KERNELS[] = {ANY_AND_PACKED(rectification_map),
+                                                ANY_AND_PACKED(disparity_depth),
+                                                ANY_AND_PACKED(disparity_points), NULL};
+
+checkasm_operation checkasm_geometry_rig = {rig_trial, 400, RIG_KERNELS};
 checkasm_operation checkasm_geometry_warp = {warp_trial, 300, WARP_KERNELS};
 checkasm_operation checkasm_geometry_depth = {depth_trial, 200, DEPTH_KERNELS};

@@ -11,6 +11,7 @@ int main(int argc, char **argv) {
         OPERATION(flow),
         OPERATION(geometry_warp),
         OPERATION(geometry_depth),
+        OPERATION(geometry_rig),
     };
     checkasm_on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
     if (checkasm_on_gpu && !have_gpu())

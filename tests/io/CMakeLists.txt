@@ -1,3 +1,4 @@
+pixelpair_add_test(calibration calibration.c LIBRARIES pixelpair_io test_support)
 pixelpair_add_test(codecs codecs.c LIBRARIES pixelpair_io m)
 pixelpair_add_test(output output.c LIBRARIES pixelpair_io)
 pixelpair_add_test(render render.c LIBRARIES pixelpair_io m)
