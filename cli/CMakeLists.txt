@@ -10,6 +10,7 @@ add_executable(pixelpair_cli
   commands/flow.c
   commands/info.c
   commands/show.c
+  commands/stereo.c
   common/arguments.c
   common/device.c
   common/estimator.c
@@ -20,6 +21,7 @@ add_executable(pixelpair_cli
   common/pipeline.c
   common/report.c
   common/results.c)
+target_sources(pixelpair_cli PRIVATE stereo/diagnosis.c stereo/matcher.c stereo/rig.c)
 set_target_properties(pixelpair_cli PROPERTIES OUTPUT_NAME pixelpair)
 target_include_directories(pixelpair_cli PRIVATE .)
 target_link_libraries(pixelpair_cli PRIVATE pixelpair_io Threads::Threads m)

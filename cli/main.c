@@ -12,6 +12,7 @@
 #define COMMANDS(X) \
     X(demo) \
     X(flow) \
+    X(stereo) \
     X(eval) \
     X(show) \
     X(convert) \

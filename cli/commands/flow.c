@@ -2,6 +2,7 @@
 #include "common/device.h"
 #include "common/estimator.h"
 #include "common/frames.h"
+#include "common/report.h"
 #include "common/results.h"
 
 static const cli_option OPTIONS[] = {
@@ -17,13 +18,7 @@ static const cli_output OUTPUTS[] = {
 static void print_timings(const cli_estimator *estimator) {
     const pxp_timing *timings;
     const int count = pxp_flow_timings(estimator->flow, &timings);
-    double total = 0;
-    printf("%-16s %5s %10s\n", "stage", "level", "ms");
-    for (int i = 0; i < count; i++) {
-        printf("%-16s %5d %10.3f\n", timings[i].stage, timings[i].level, timings[i].milliseconds);
-        total += timings[i].milliseconds;
-    }
-    printf("%-16s %5s %10.3f on %s\n", "total", "", total, pxp_context_isa(estimator->context));
+    cli_print_timings(timings, count, estimator->context);
 }
 
 /* Reads the hint into `flow`, which the estimator then overwrites, or else makes room. */

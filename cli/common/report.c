@@ -161,3 +161,13 @@ void cli_report_score(cli_report *report, const pxp_score *score, pxp_content co
     cli_report_number(report, "pixels", (double)score->pixels, 0, "");
     cli_report_number(report, "missing", (double)score->missing, 0, "");
 }
+
+void cli_print_timings(const pxp_timing *timings, int count, const pxp_context *context) {
+    double total = 0;
+    printf("%-16s %5s %10s\n", "stage", "level", "ms");
+    for (int i = 0; i < count; i++) {
+        printf("%-16s %5d %10.3f\n", timings[i].stage, timings[i].level, timings[i].milliseconds);
+        total += timings[i].milliseconds;
+    }
+    printf("%-16s %5s %10.3f on %s\n", "total", "", total, pxp_context_isa(context));
+}

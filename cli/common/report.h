@@ -38,6 +38,9 @@ void cli_report_end(const cli_report *report);
 /* Adds a score under the names that benchmarks of flow, or else of disparity, use. */
 void cli_report_score(cli_report *report, const pxp_score *score, pxp_content content);
 
+/* A table of stages and levels, with their total. */
+void cli_print_timings(const pxp_timing *timings, int count, const pxp_context *context);
+
 /* Prints a user's text with its control characters escaped, so that a terminal obeys none. */
 void cli_print_text(FILE *stream, const char *text);
 

@@ -17,7 +17,9 @@ pxp_status cli_check_outputs(const cli_arguments *arguments, const cli_output *o
         pxp_file_format format;
         if (!path)
             continue;
-        CLI_TRY(pxp_file_format_for(path, output->content, &format, error));
+        CLI_TRY(output->content == CLI_CONTENT_CLOUD
+                    ? pxp_check_cloud_name(path, error)
+                    : pxp_file_format_for(path, output->content, &format, error));
         paths[count++] = path;
     }
     if (count == 0)

@@ -9,6 +9,9 @@ extern const cli_option cli_write_options[];
 
 pxp_write_options cli_read_write_options(const cli_arguments *arguments);
 
+/* A point cloud, which is not an image of any content. */
+#define CLI_CONTENT_CLOUD ((pxp_content)(PXP_CONTENT_ANY + 1))
+
 /* An option that names a file to write. */
 typedef struct cli_output {
     const char *option;
