@@ -1,27 +1,12 @@
-/* The flow estimator: checks a call, brings its images within reach, and runs its plan. */
-#include "flow/dis/plan.h"
-#include "flow/field.h"
+/* The flow estimator, and its calls on separate pairs. */
+#include "flow/estimator.h"
+
 #include "flow/options.h"
+#include "flow/pairs.h"
 #include "image/image.h"
-#include "image/transfer.h"
 #include "runtime/error.h"
-#include "runtime/runner.h"
 
 #include <stdlib.h>
-
-enum {
-    FIRST,
-    SECOND,
-    HINT,
-    FLOW,
-    IMAGES
-};
-
-struct pxp_flow {
-    pxp_flow_options options;
-    pxp_runner runner;
-    pxp_mirror mirrors[IMAGES];
-};
 
 pxp_status pxp_flow_create(pxp_context *context, const pxp_flow_options *options,
                            pxp_flow **estimator, pxp_error *error) {
@@ -31,92 +16,86 @@ pxp_status pxp_flow_create(pxp_context *context, const pxp_flow_options *options
     *estimator = NULL;
     const pxp_flow_options chosen = options ? *options : pxp_flow_defaults();
     PXP_TRY(pxp_flow_check_options(&chosen, error));
+    pxp_nvof *nvof = NULL;
+    if (chosen.engine == PXP_ENGINE_NVOF)
+        PXP_TRY(pxp_nvof_open(context, &chosen, &nvof, error));
     *estimator = malloc(sizeof **estimator);
-    if (!*estimator)
+    if (!*estimator) {
+        pxp_nvof_close(nvof);
         return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for an estimator");
-    **estimator = (pxp_flow){.options = chosen, .runner = {.context = context}};
+    }
+    **estimator = (pxp_flow){.options = chosen, .runner = {.context = context}, .nvof = nvof};
     return PXP_OK;
 }
 
 void pxp_flow_destroy(pxp_flow **estimator) {
     if (!estimator || !*estimator)
         return;
-    pxp_runner_release(&(*estimator)->runner);
-    for (int i = 0; i < IMAGES; i++)
-        pxp_mirror_release(&(*estimator)->mirrors[i]);
-    free(*estimator);
+    pxp_flow *flow = *estimator;
+    const pxp_context *context = flow->runner.context;
+    pxp_runner_release(&flow->runner);
+    pxp_nvof_close(flow->nvof);
+    pxp_history_release(context, &flow->history);
+    pxp_store_release(context, &flow->previous.store);
+    pxp_store_release(context, &flow->unrefined);
+    for (int i = 0; i < 2; i++)
+        pxp_mirror_release(&flow->frame_mirrors[i]);
+    for (int i = 0; i < PXP_CALL_IMAGES; i++)
+        pxp_mirror_release(&flow->mirrors[i]);
+    free(flow);
     *estimator = NULL;
 }
 
-static pxp_status check_frames(pxp_context *context, const pxp_image *first,
-                               const pxp_image *second, pxp_error *error) {
-    PXP_TRY(pxp_image_check(context, "the first frame", first, error));
-    PXP_TRY(pxp_image_check(context, "the second frame", second, error));
+pxp_status pxp_flow_check_engine(pxp_flow *estimator, const pxp_image *frame, pxp_error *error) {
+    if (!estimator->nvof)
+        return PXP_OK;
+    const pxp_context *context = estimator->runner.context;
+    PXP_TRY(context->ops->refuse_capture(context, "the hardware engine", error));
+    return pxp_nvof_check_size(estimator->nvof, frame->width, frame->height, error);
+}
+
+static pxp_status check_frames(pxp_flow *estimator, const pxp_image *first, const pxp_image *second,
+                               pxp_error *error) {
+    if (!estimator)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the estimator is NULL");
+    PXP_TRY(pxp_flow_check_frame(estimator->runner.context, "the first frame", first, error));
+    PXP_TRY(pxp_flow_check_frame(estimator->runner.context, "the second frame", second, error));
     PXP_TRY(pxp_image_check_same_size("the first frame", first, "the second", second, error));
-    if (first->format == PXP_XY || second->format == PXP_XY)
-        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
-                        "a frame must be grey, RGB, BGR, RGBA or BGRA, not two channels");
     if (first->type != second->type)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
                         "the types differ: the first frame is %s but the second is %s",
                         pxp_type_name(first->type), pxp_type_name(second->type));
-    return PXP_OK;
+    return pxp_flow_check_engine(estimator, first, error);
 }
 
-static pxp_status check_field(pxp_context *context, const char *name, const pxp_image *field,
-                              const pxp_image *frame, pxp_error *error) {
-    PXP_TRY(pxp_image_check(context, name, field, error));
-    if (field->type != PXP_FLOAT32 || field->format != PXP_XY)
-        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be float32 with two channels", name);
-    return pxp_image_check_same_size(name, field, "the first frame", frame, error);
-}
+pxp_status pxp_flow_compute_maps(pxp_flow *estimator, const pxp_image *first,
+                                 const pxp_image *second, const pxp_image *hint,
+                                 const pxp_flow_results *results, pxp_error *error) {
+    PXP_TRY(check_frames(estimator, first, second, error));
+    pxp_context *context = estimator->runner.context;
+    pxp_flow_call call, views;
+    PXP_TRY(pxp_flow_check_call(context, &estimator->options, first, first->count, hint, results,
+                                &call, error));
+    pxp_runner_begin(&estimator->runner);
+    if (call.pairs == 0)
+        return PXP_OK;
 
-static void plan_pair(pxp_flow *estimator, const pxp_image views[IMAGES]) {
-    pxp_plan *plan = &estimator->runner.plan;
-    const pxp_flow_options *options = &estimator->options;
-    pxp_plan_restart(plan);
-    pxp_pyramid pyramid;
-    pxp_pyramid_init(&pyramid,
-                     pxp_dis_pyramid_shape(&options->dis, views[FIRST].width, views[FIRST].height));
-    for (int frame = FIRST; frame <= SECOND; frame++)
-        pxp_pyramid_place(&pyramid, frame,
-                          (pxp_place){.offset = pxp_plan_reserve(plan, pyramid.frame_bytes)});
-    pxp_plan_pyramid(plan, &pyramid, views, 2, options->value_range);
-    const pxp_dis_job job = {.options = &options->dis,
-                             .pyramid = &pyramid,
-                             .hint = views[HINT].data ? &views[HINT] : NULL,
-                             .directions = 1};
-    pxp_field fields[2];
-    pxp_plan_dis(plan, &job, fields);
-    pxp_plan_flow_output(plan, &fields[0], pyramid.shape.finest, &views[FLOW]);
+    pxp_pair_frames frames = {.range = estimator->options.value_range};
+    PXP_TRY(
+        pxp_mirror_input(context, &estimator->frame_mirrors[0], first, &frames.images[0], error));
+    PXP_TRY(
+        pxp_mirror_input(context, &estimator->frame_mirrors[1], second, &frames.images[1], error));
+    PXP_TRY(pxp_flow_open_call(context, estimator->mirrors, &call, &views, error));
+    PXP_TRY(pxp_flow_run_pairs(estimator, &frames, &views, NULL, error));
+    return pxp_flow_close_call(
+        context, &call, &views,
+        pxp_needs_mirror(context, first) || pxp_needs_mirror(context, second), error);
 }
 
 pxp_status pxp_flow_compute(pxp_flow *estimator, const pxp_image *first, const pxp_image *second,
                             const pxp_image *hint, const pxp_image *flow, pxp_error *error) {
-    if (!estimator)
-        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the estimator is NULL");
-    pxp_context *context = estimator->runner.context;
-    PXP_TRY(check_frames(context, first, second, error));
-    if (hint)
-        PXP_TRY(check_field(context, "the hint", hint, first, error));
-    PXP_TRY(check_field(context, "the flow", flow, first, error));
-    PXP_TRY(pxp_image_check_writable("the flow", flow, error));
-    if (first->count == 0)
-        return PXP_OK;
-
-    const pxp_image *const inputs[] = {[FIRST] = first, [SECOND] = second, [HINT] = hint};
-    pxp_image views[IMAGES] = {0};
-    bool reads_host = false;
-    for (int i = FIRST; i <= HINT && inputs[i]; i++) {
-        PXP_TRY(pxp_mirror_input(context, &estimator->mirrors[i], inputs[i], &views[i], error));
-        reads_host |= pxp_needs_mirror(context, inputs[i]);
-    }
-    PXP_TRY(pxp_mirror_output(context, &estimator->mirrors[FLOW], flow, &views[FLOW], error));
-    plan_pair(estimator, views);
-    PXP_TRY(pxp_runner_run(&estimator->runner, first->count, error));
-    if (pxp_needs_mirror(context, flow))
-        return pxp_image_copy(context, &views[FLOW], flow, error);
-    return reads_host ? pxp_context_synchronize(context, error) : PXP_OK;
+    const pxp_flow_results results = {.forward = {.flow = flow}};
+    return pxp_flow_compute_maps(estimator, first, second, hint, &results, error);
 }
 
 void pxp_flow_set_timing(pxp_flow *estimator, bool on) {
@@ -129,5 +108,6 @@ int pxp_flow_timings(const pxp_flow *estimator, const pxp_timing **timings) {
 }
 
 size_t pxp_flow_workspace_bytes(const pxp_flow *estimator) {
-    return estimator->runner.workspace.bytes;
+    return estimator->runner.workspace.bytes + estimator->history.store.bytes +
+           estimator->previous.store.bytes + estimator->unrefined.bytes;
 }

@@ -13,12 +13,30 @@
 #define CHOICE(name, choices, help) \
     { #name, help, PXP_SETTING_CHOICE, FIELD(dis.name), 0, 0, choices }
 
+static const char *const ENGINES[] = {"dis", "nvof", NULL};
+static const char *const NVOF_LEVELS[] = {"slow", "medium", "fast", NULL};
 static const char *const NORMALIZATIONS[] = {"none", "mean", "gain", NULL};
 static const char *const REFINEMENTS[] = {"off", "finest", "every", NULL};
 
 static const pxp_setting SETTINGS[] = {
+    {"engine", "Dense Inverse Search, or NVIDIA's hardware engine", PXP_SETTING_CHOICE,
+     FIELD(engine), 0, 0, ENGINES},
+    {"grid", "pixels from one result to the next: 1, 2, 4 or 8", PXP_SETTING_INT, FIELD(grid), 1, 8,
+     NULL},
+    {"hint_grid", "the same for hints; 0 is the results' grid", PXP_SETTING_INT, FIELD(hint_grid),
+     0, 8, NULL},
+    {"step", "in a sequence, frames from the first of a pair to the second", PXP_SETTING_INT,
+     FIELD(step), 1, PXP_MOST_STEP, NULL},
+    {"temporal_hints", "in a sequence, also try the previous pair's vectors", PXP_SETTING_SWITCH,
+     FIELD(temporal_hints), 0, 1, NULL},
     {"value_range", "the values of black and white", PXP_SETTING_RANGE, FIELD(value_range), 0, 0,
      NULL},
+    {"nvof_level", "the hardware engine's speed", PXP_SETTING_CHOICE, FIELD(nvof.level), 0, 0,
+     NVOF_LEVELS},
+    {"nvof_grid", "the hardware engine's own grid: 1, 2 or 4", PXP_SETTING_INT, FIELD(nvof.grid), 1,
+     4, NULL},
+    {"nvof_refine", "pass the hardware engine's vectors through Dense Inverse Search",
+     PXP_SETTING_SWITCH, FIELD(nvof.refine), 0, 1, NULL},
     INT(finest_level, 0, 12, "the last pyramid level; 0 is the full size, 1 half of it"),
     INT(coarsest_level, PXP_AUTO_LEVEL, 12, "the first pyramid level; -1 follows the size"),
     INT(patch_size, 8, 16, "8, 12 or 16 pixels"),
@@ -49,8 +67,17 @@ const pxp_setting *pxp_flow_settings(void) {
     return SETTINGS;
 }
 
+static pxp_status check_grid(const char *name, int grid, const char *choices, pxp_error *error) {
+    if (grid & (grid - 1))
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be %s, not %d", name, choices, grid);
+    return PXP_OK;
+}
+
 pxp_status pxp_flow_check_options(const pxp_flow_options *options, pxp_error *error) {
     PXP_TRY(pxp_settings_check(SETTINGS, options, error));
+    PXP_TRY(check_grid("grid", options->grid, "1, 2, 4 or 8", error));
+    PXP_TRY(check_grid("hint_grid", options->hint_grid, "0, 1, 2, 4 or 8", error));
+    PXP_TRY(check_grid("nvof_grid", options->nvof.grid, "1, 2 or 4", error));
     const pxp_dis_options *dis = &options->dis;
     if (dis->patch_size % 4)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "patch_size must be 8, 12 or 16, not %d",

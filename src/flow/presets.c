@@ -15,7 +15,10 @@ static const char *const NAMES[] = {"ultrafast", "fast",     "balanced", "best",
                                     "classic2",  "classic3", "classic4", NULL};
 
 pxp_flow_options pxp_flow_defaults(void) {
-    return (pxp_flow_options){.dis = {.finest_level = 1,
+    return (pxp_flow_options){.grid = 1,
+                              .step = 1,
+                              .nvof = {.level = PXP_NVOF_MEDIUM, .grid = 4},
+                              .dis = {.finest_level = 1,
                                       .coarsest_level = PXP_AUTO_LEVEL,
                                       .patch_size = 8,
                                       .stride = 6,
@@ -93,6 +96,10 @@ pxp_status pxp_flow_preset(const char *name, pxp_flow_options *options, pxp_erro
     int preset;
     PXP_TRY(pxp_find_choice("preset", NAMES, name, &preset, error));
     *options = pxp_flow_defaults();
+    if (preset <= FAST)
+        options->nvof.level = PXP_NVOF_FAST;
+    else if (preset == BEST)
+        options->nvof.level = PXP_NVOF_SLOW;
     if (preset == ULTRAFAST)
         make_ultrafast(&options->dis);
     else if (preset == FAST)

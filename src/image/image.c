@@ -53,6 +53,15 @@ pxp_image pxp_image_planar(void *data, pxp_type type, pxp_format format, int wid
     return image;
 }
 
+pxp_image pxp_image_slice(const pxp_image *image, int first, int count) {
+    pxp_image slice = *image;
+    if (image->data) {
+        slice.data = (char *)image->data + first * image->image_stride;
+        slice.count = count;
+    }
+    return slice;
+}
+
 size_t pxp_image_bytes(const pxp_image *image) {
     return (size_t)pxp_image_packed_like(image, NULL).image_stride * (size_t)image->count;
 }

@@ -35,6 +35,9 @@ size_t pxp_image_bytes(const pxp_image *image);
 /* Whether the samples, in any order of axes, fill pxp_image_bytes from `data` on. */
 bool pxp_image_is_dense(const pxp_image *image);
 
+/* `count` images of a batch, from `first` on. An image without data stays as it is. */
+pxp_image pxp_image_slice(const pxp_image *image, int first, int count);
+
 /* The same shape and memory with packed, interleaved strides. */
 pxp_image pxp_image_packed_like(const pxp_image *image, void *data);
 

@@ -30,13 +30,28 @@ typedef struct pxp_range_args {
     size_t range;    /* a pxp_range */
 } pxp_range_args;
 
-/* The rows of the grid run through the padded rows of the first frame, then of the second. */
-typedef struct pxp_import_args {
+/* The caller's frames, and the values that mean black and white. */
+typedef struct pxp_source {
     pxp_image frames[2];
-    pxp_level to;
     pxp_range range;    /* two zeros mean the one at `found_range` */
     size_t found_range; /* in the scratch */
+} pxp_source;
+
+/* The rows of the grid run through the padded rows of the first frame, then of the second. */
+typedef struct pxp_import_args {
+    pxp_source from;
+    pxp_level to;
 } pxp_import_args;
+
+/* Likewise, with no padding. */
+typedef struct pxp_grey_args {
+    pxp_source from;
+    pxp_image to[2];
+} pxp_grey_args;
+
+typedef struct pxp_copy_args {
+    pxp_image from, to;
+} pxp_copy_args;
 
 typedef struct pxp_halve_args {
     pxp_level from, to;
@@ -46,5 +61,7 @@ PXP_END_ARGS
 
 extern const pxp_kernel pxp_sample_extremes_kernel, pxp_choose_range_kernel;
 extern const pxp_kernel pxp_import_pixels_kernel, pxp_halve_bytes_kernel, pxp_halve_level_kernel;
+
+extern const pxp_kernel pxp_import_grey_bytes_kernel, pxp_copy_to_floats_kernel;
 
 #endif

@@ -1,7 +1,5 @@
 #include "image/pyramid.h"
 
-static const pxp_range BYTE_RANGE = {0, 255};
-
 static pxp_level size_level(pxp_pyramid_shape shape, int index) {
     pxp_level level = {.width = pxp_level_side(shape.width, index),
                        .height = pxp_level_side(shape.height, index),
@@ -34,10 +32,6 @@ void pxp_pyramid_place(pxp_pyramid *pyramid, int frame, pxp_place place) {
     }
 }
 
-bool pxp_range_is_per_pair(pxp_type type, pxp_range range) {
-    return type != PXP_UINT8 && range.low >= range.high;
-}
-
 /* Levels finer than the finest are only steps on the way, and lie in the scratch. */
 static pxp_level level_to_fill(pxp_plan *plan, const pxp_pyramid *pyramid, int index, int count) {
     if (index >= pyramid->shape.finest)
@@ -48,36 +42,12 @@ static pxp_level level_to_fill(pxp_plan *plan, const pxp_pyramid *pyramid, int i
     return level;
 }
 
-/* Returns where the range will be. */
-static size_t plan_range(pxp_plan *plan, const pxp_image frames[2]) {
-    pxp_range_args args = {.frames = {frames[0], frames[1]}};
-    args.extremes = pxp_plan_reserve(plan, sizeof(float[2][PXP_RANGE_SUBSETS]));
-    args.range = pxp_plan_reserve(plan, sizeof(pxp_range));
-    pxp_plan_section(plan, "range", 0);
-    pxp_plan_add(plan, &pxp_sample_extremes_kernel, &args, 1, PXP_RANGE_SITES);
-    pxp_plan_add(plan, &pxp_choose_range_kernel, &args, 1, 1);
-    return args.range;
-}
-
-static bool is_packed_grey_bytes(const pxp_image *frame) {
-    return frame->type == PXP_UINT8 && frame->format == PXP_GRAY && frame->pixel_stride == 1;
-}
-
-static bool can_skip_level_0(const pxp_pyramid *pyramid, const pxp_import_args *args) {
-    return pyramid->shape.finest > 0 && pyramid->shape.channels == 1 &&
-           args->range.low == BYTE_RANGE.low && args->range.high == BYTE_RANGE.high &&
-           is_packed_grey_bytes(&args->frames[0]) && is_packed_grey_bytes(&args->frames[1]);
-}
-
 pxp_import_args pxp_plan_pyramid(pxp_plan *plan, const pxp_pyramid *pyramid,
                                  const pxp_image *frames, int count, pxp_range range) {
-    pxp_import_args import = {.frames = {frames[0], frames[count - 1]}, .range = range};
-    if (pxp_range_is_per_pair(frames->type, range))
-        import.found_range = plan_range(plan, import.frames);
-    else if (range.low >= range.high)
-        import.range = BYTE_RANGE;
-
-    const int first = can_skip_level_0(pyramid, &import);
+    pxp_import_args import = {.from = pxp_plan_source(plan, frames, count, range)};
+    /* Plain bytes are halved as they are read, which spares level 0. */
+    const int first = pyramid->shape.finest > 0 && pyramid->shape.channels == 1 &&
+                      pxp_source_is_plain_bytes(&import.from);
     import.to = level_to_fill(plan, pyramid, first, count);
     pxp_plan_section(plan, "pyramid", first);
     pxp_plan_add(plan, first ? &pxp_halve_bytes_kernel : &pxp_import_pixels_kernel, &import,

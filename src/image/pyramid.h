@@ -3,8 +3,7 @@
 #ifndef PXP_IMAGE_PYRAMID_H
 #define PXP_IMAGE_PYRAMID_H
 
-#include "image/kernels.h"
-#include "runtime/plan.h"
+#include "image/source.h"
 
 enum {
     PXP_MAX_LEVELS = 16
@@ -33,9 +32,6 @@ void pxp_pyramid_init(pxp_pyramid *pyramid, pxp_pyramid_shape shape);
 
 /* Puts the levels of frame 0 or 1 into the `frame_bytes` at `place`. */
 void pxp_pyramid_place(pxp_pyramid *pyramid, int frame, pxp_place place);
-
-/* Whether the pyramid of a frame depends on the other frame of its pair, through their range. */
-bool pxp_range_is_per_pair(pxp_type type, pxp_range range);
 
 /* Adds the stages that fill the pyramids of the first `count` frames, 1 or 2. Returns how they
  * read the frames, for later stages that do so too. */

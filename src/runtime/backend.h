@@ -30,6 +30,8 @@ typedef struct pxp_backend_ops {
                        pxp_error *error);
     pxp_status (*check_pointer)(pxp_context *context, const char *name, const void *memory,
                                 pxp_error *error);
+    /* Fails, naming `what`, if the stream is capturing a graph. */
+    pxp_status (*refuse_capture)(const pxp_context *context, const char *what, pxp_error *error);
 } pxp_backend_ops;
 
 struct pxp_context {
@@ -45,6 +47,9 @@ struct pxp_context {
 pxp_status pxp_cpu_open(pxp_context *context, const pxp_context_options *options, pxp_error *error);
 pxp_status pxp_cuda_open(pxp_context *context, const pxp_context_options *options,
                          pxp_error *error);
+
+/* Working memory for the CPU back end, which free() releases. */
+pxp_status pxp_cpu_allocate(size_t bytes, void **memory, pxp_error *error);
 
 /* Frees what the CUDA back end's `allocate` gave. */
 void pxp_cuda_free(void *memory);

@@ -5,43 +5,62 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void sum_by_section(pxp_runner *runner, const double *stage_milliseconds) {
-    pxp_timing *last = NULL;
-    for (int i = 0; i < runner->plan.count; i++) {
-        const pxp_stage *stage = &runner->plan.stages[i];
-        if (!last || last->level != stage->level || strcmp(last->stage, stage->section) != 0) {
-            last = &runner->timings[runner->timing_count++];
-            *last = (pxp_timing){.stage = stage->section, .level = stage->level};
+pxp_status pxp_runner_add_timing(pxp_runner *runner, pxp_timing timing, pxp_error *error) {
+    for (int i = 0; i < runner->timing_count; i++) {
+        pxp_timing *sum = &runner->timings[i];
+        if (sum->level == timing.level && strcmp(sum->stage, timing.stage) == 0) {
+            sum->milliseconds += timing.milliseconds;
+            return PXP_OK;
         }
-        last->milliseconds += stage_milliseconds[i];
     }
+    pxp_timing *longer =
+        realloc(runner->timings, (size_t)(runner->timing_count + 1) * sizeof timing);
+    if (!longer)
+        return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for the timings");
+    runner->timings = longer;
+    longer[runner->timing_count++] = timing;
+    return PXP_OK;
 }
 
 static pxp_status run_timed(pxp_runner *runner, pxp_job job, pxp_error *error) {
-    const size_t stages = (size_t)runner->plan.count;
-    free(runner->timings);
-    runner->timings = calloc(stages, sizeof *runner->timings);
-    job.stage_milliseconds = calloc(stages, sizeof *job.stage_milliseconds);
-    const pxp_status status =
-        runner->timings && job.stage_milliseconds
-            ? runner->context->ops->run(runner->context, &runner->workspace, &job, error)
-            : PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for the timings");
-    if (status == PXP_OK)
-        sum_by_section(runner, job.stage_milliseconds);
+    job.stage_milliseconds = calloc((size_t)runner->plan.count, sizeof *job.stage_milliseconds);
+    if (!job.stage_milliseconds)
+        return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for the timings");
+    pxp_status status = runner->context->ops->run(runner->context, &runner->workspace, &job, error);
+    for (int i = 0; i < runner->plan.count && status == PXP_OK; i++) {
+        const pxp_stage *stage = &runner->plan.stages[i];
+        const pxp_timing timing = {stage->section, stage->level, job.stage_milliseconds[i]};
+        status = pxp_runner_add_timing(runner, timing, error);
+    }
     free(job.stage_milliseconds);
     return status;
 }
 
-pxp_status pxp_runner_run(pxp_runner *runner, int items, pxp_error *error) {
-    runner->timing_count = 0;
+static pxp_status run_plan(pxp_runner *runner, int items, pxp_error *error) {
     if (runner->plan.out_of_memory)
         return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for the list of stages");
-    if (items == 0)
+    if (items == 0 || runner->plan.count == 0)
         return PXP_OK;
     const pxp_job job = {.plan = &runner->plan, .items = items};
     if (runner->timed)
         return run_timed(runner, job, error);
     return runner->context->ops->run(runner->context, &runner->workspace, &job, error);
+}
+
+pxp_status pxp_runner_run(pxp_runner *runner, int items, pxp_error *error) {
+    runner->timing_count = 0;
+    return run_plan(runner, items, error);
+}
+
+void pxp_runner_begin(pxp_runner *runner) {
+    runner->timing_count = 0;
+    pxp_plan_restart(&runner->plan);
+}
+
+pxp_status pxp_runner_flush(pxp_runner *runner, int items, pxp_error *error) {
+    const pxp_status status = run_plan(runner, items, error);
+    pxp_plan_restart(&runner->plan);
+    return status;
 }
 
 void pxp_runner_release(pxp_runner *runner) {

@@ -11,12 +11,19 @@ typedef struct pxp_runner {
     pxp_plan plan;
     pxp_workspace workspace;
     bool timed;
-    pxp_timing *timings; /* one for each run of stages with the same section and level */
+    pxp_timing *timings; /* one for each section and level */
     int timing_count;
 } pxp_runner;
 
 /* Runs the plan once for each item. On CUDA this only queues the work, unless it is timed. */
 pxp_status pxp_runner_run(pxp_runner *runner, int items, pxp_error *error);
+
+/* For a call that runs several plans: begin once, then write and flush each. Timings add up. */
+void pxp_runner_begin(pxp_runner *runner);
+pxp_status pxp_runner_flush(pxp_runner *runner, int items, pxp_error *error);
+
+/* Adds to the timings, for work that is not a stage. */
+pxp_status pxp_runner_add_timing(pxp_runner *runner, pxp_timing timing, pxp_error *error);
 
 void pxp_runner_release(pxp_runner *runner);
 

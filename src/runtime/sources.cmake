@@ -3,6 +3,7 @@ target_sources(pixelpair PRIVATE
   runtime/plan.c
   runtime/runner.c
   runtime/settings.c
+  runtime/store.c
   runtime/cpu/backend.c
   runtime/cpu/isa.c
   runtime/cpu/pool.c

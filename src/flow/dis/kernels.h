@@ -43,9 +43,8 @@ typedef struct pxp_start_args {
     pxp_matching matching;
     pxp_grid coarser;
     size_t coarser_cells; /* none at the coarsest level */
-    pxp_image hint;       /* for the forward direction; no data if there is none */
-    int hint_octaves;     /* a pixel of the hint covers 2^hint_octaves of the input */
-    int coarse_candidates;
+    pxp_hints hints;
+    int coarse_candidates, padding;
 } pxp_start_args;
 
 typedef struct pxp_propagate_args {

@@ -151,8 +151,7 @@ static void plan_start(level_plan *at, const level_plan *coarser) {
     const pxp_start_args args = {.matching = next_matching(at, 0),
                                  .coarser = coarser->grid,
                                  .coarser_cells = coarser->cells,
-                                 .hint = at->job->hint ? *at->job->hint : (pxp_image){0},
-                                 .hint_octaves = at->job->hint_octaves,
+                                 .hints = at->job->hints,
                                  .coarse_candidates = at->job->options->coarse_candidates};
     pxp_plan_section(at->plan, "search", at->index);
     add_cell_stage(

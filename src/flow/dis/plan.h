@@ -11,9 +11,8 @@ pxp_pyramid_shape pxp_dis_pyramid_shape(const pxp_dis_options *options, int widt
 typedef struct pxp_dis_job {
     const pxp_dis_options *options;
     const pxp_pyramid *pyramid;
-    const pxp_image *hint; /* or NULL */
-    int hint_octaves;      /* a pixel of the hint covers 2^hint_octaves of the frames */
-    int directions;        /* 1 for forward, or 2 for backward too */
+    pxp_hints hints;
+    int directions; /* 1 for forward, or 2 for backward too */
 } pxp_dis_job;
 
 /* Gives a field of the pyramid's finest level for each direction. The pyramid's stages come

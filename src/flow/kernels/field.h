@@ -3,6 +3,7 @@
 #define PXP_FLOW_KERNELS_FIELD_H
 
 #include "flow/kernels.h"
+#include "flow/kernels/vector.h"
 #include "image/kernels/pixels.h"
 
 enum {
@@ -27,6 +28,22 @@ PXP_INLINE vfloat field_load(const pxp_field *field, const float *row, int x) {
 
 PXP_INLINE void field_store(const pxp_field *field, float *row, int x, vfloat values) {
     vf_store_unzipped(row + x / 2, row + field->half + x / 2, values);
+}
+
+/* Each lane's own pixel of a plane, or the nearest one of the field. */
+PXP_INLINE vint field_index(const pxp_field *field, vint x, vint y) {
+    x = vi_clamp(x, 0, field->width - 1);
+    return (vi_clamp(y, 0, field->height - 1) * 2 + (x & 1)) * field->half + (x >> 1);
+}
+
+PXP_INLINE vfloat field_gather(const pxp_field *field, pxp_site site, int plane, vint index) {
+    return vf_load_strided((const char *)field_row(field, site, plane, 0), index, sizeof(float));
+}
+
+PXP_INLINE vector field_gather_flow(const pxp_field *field, pxp_site site, vint x, vint y) {
+    const vint index = field_index(field, x, y);
+    return vector_of(field_gather(field, site, FIELD_U, index),
+                     field_gather(field, site, FIELD_V, index));
 }
 
 /* Writes those of eight vectors, from column `x` on, that lie in the image. */

@@ -46,7 +46,7 @@ PXP_INLINE void halve_bytes(const pxp_import_args *args, pxp_site site) {
     const level_strip strip = level_strip_of(&args->to, site, PXP_STRIP_ROWS);
     const int last = args->to.height - 1;
     vfloat sums[HALVE_SOURCE_ROWS];
-    halve_byte_rows(&args->frames[strip.frame], site.item, strip.x,
+    halve_byte_rows(&args->from.frames[strip.frame], site.item, strip.x,
                     2 * pxp_clamp(strip.y, 0, last) - 1, sums);
     vfloat halved = vf_zero();
     PXP_UNROLL

@@ -39,20 +39,29 @@ PXP_INLINE vfloat import_grey(const pxp_image *image, const char *row, int x) {
            pixels_load(image, row + blue, x) * ((float)LUMA_BLUE / LUMA_SUM);
 }
 
+typedef struct import_scale {
+    float black, gain;
+} import_scale;
+
+PXP_INLINE import_scale import_find_scale(const pxp_source *source, pxp_site site) {
+    const pxp_range range = source->range.low < source->range.high
+                                ? source->range
+                                : *(const pxp_range *)(site.scratch + source->found_range);
+    const import_scale scale = {range.low, (float)IMPORT_WHITE / (range.high - range.low)};
+    return scale;
+}
+
 /* Values may overshoot the range by its own length. What is not finite becomes mid-grey. */
-PXP_INLINE vfloat import_rescale(vfloat samples, float black, float gain) {
-    const vfloat scaled = (samples - black) * gain;
+PXP_INLINE vfloat import_rescale(vfloat samples, import_scale scale) {
+    const vfloat scaled = (samples - scale.black) * scale.gain;
     return vf_select(vf_is_finite(samples), vf_clamp(scaled, -IMPORT_WHITE, 2 * IMPORT_WHITE),
                      vf_set(0.5f * IMPORT_WHITE));
 }
 
 PXP_INLINE void import_pixels(const pxp_import_args *args, pxp_site site) {
     const level_strip strip = level_strip_of(&args->to, site, PXP_STRIP_ROWS);
-    const pxp_image *image = &args->frames[strip.frame];
-    const pxp_range range = args->range.low < args->range.high
-                                ? args->range
-                                : *(const pxp_range *)(site.scratch + args->found_range);
-    const float gain = (float)IMPORT_WHITE / (range.high - range.low);
+    const pxp_image *image = &args->from.frames[strip.frame];
+    const import_scale scale = import_find_scale(&args->from, site);
     for (int channel = 0; channel < args->to.channels; channel++) {
         PXP_UNROLL
         for (int i = 0; i < PXP_STRIP_ROWS; i++) {
@@ -62,8 +71,7 @@ PXP_INLINE void import_pixels(const pxp_import_args *args, pxp_site site) {
                 args->to.channels == 1
                     ? import_grey(image, row, strip.x)
                     : pixels_load(image, row + pixels_color_offset(image, channel), strip.x);
-            level_strip_store(&args->to, &strip, channel, i,
-                              import_rescale(samples, range.low, gain));
+            level_strip_store(&args->to, &strip, channel, i, import_rescale(samples, scale));
         }
     }
 }

@@ -23,17 +23,22 @@ static void release(pxp_context *context, pxp_workspace *workspace) {
 }
 
 /* Huge pages spare the first call most of its page faults, and later ones their TLB misses. */
+pxp_status pxp_cpu_allocate(size_t bytes, void **memory, pxp_error *error) {
+    if (posix_memalign(memory, bytes >= HUGE_PAGE ? HUGE_PAGE : SMALL_PAGE, bytes) != 0)
+        return PXP_FAIL(error, PXP_ERROR_MEMORY, "cannot allocate %zu MB of working memory",
+                        (bytes >> 20) + 1);
+    if (bytes >= HUGE_PAGE)
+        (void)madvise(*memory, bytes, MADV_HUGEPAGE);
+    return PXP_OK;
+}
+
 static pxp_status reserve(pxp_context *context, pxp_workspace *workspace, size_t bytes,
                           pxp_error *error) {
     if (bytes <= workspace->bytes)
         return PXP_OK;
     release(context, workspace);
     void *scratch = NULL;
-    if (posix_memalign(&scratch, bytes >= HUGE_PAGE ? HUGE_PAGE : SMALL_PAGE, bytes) != 0)
-        return PXP_FAIL(error, PXP_ERROR_MEMORY, "cannot allocate %zu MB of working memory",
-                        (bytes >> 20) + 1);
-    if (bytes >= HUGE_PAGE)
-        (void)madvise(scratch, bytes, MADV_HUGEPAGE);
+    PXP_TRY(pxp_cpu_allocate(bytes, &scratch, error));
     *workspace = (pxp_workspace){.scratch = scratch, .bytes = bytes};
     return PXP_OK;
 }

@@ -65,6 +65,12 @@ static pxp_status refuse_capture(const pxp_context *context, const char *what, p
     return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s cannot be captured in a CUDA graph", what);
 }
 
+static pxp_status refuse_capture_on_device(const pxp_context *context, const char *what,
+                                           pxp_error *error) {
+    const thread_state callers = enter(context);
+    return leave(context, callers, refuse_capture(context, what, error));
+}
+
 static pxp_status copy(pxp_context *context, void *to, const void *from, size_t bytes,
                        pxp_error *error) {
     const thread_state callers = enter(context);
@@ -219,7 +225,8 @@ pxp_status pxp_cuda_open(pxp_context *context, const pxp_context_options *option
                                         .synchronize = synchronize,
                                         .allocate = allocate,
                                         .copy = copy,
-                                        .check_pointer = check_pointer};
+                                        .check_pointer = check_pointer,
+                                        .refuse_capture = refuse_capture_on_device};
     pxp_cuda_device_info info;
     PXP_TRY(pxp_cuda_device_describe(options->cuda_device, &info, error));
     context->ops = &OPS;

@@ -55,15 +55,12 @@ PXP_INLINE void describe_grey(const float *grey, ptrdiff_t stride, vint words[PX
 /* The colours of the input's pixels at the middle of eight of the level's, from x on. */
 PXP_INLINE vint describe_colors(const pxp_features_args *args, pxp_site site, int view, int x,
                                 int y) {
-    const pxp_import_args *source = &args->source;
-    const pxp_image *image = &source->frames[view];
+    const pxp_image *image = &args->source.from.frames[view];
     const int scale = 1 << args->level;
     const char *row =
         pixels_row(image, site.item, pxp_min(y * scale + scale / 2, image->height - 1));
-    const pxp_range range = source->range.low < source->range.high
-                                ? source->range
-                                : *(const pxp_range *)(site.scratch + source->found_range);
-    if (scale == 1 && range.low == 0 && range.high == IMPORT_WHITE && image->format != PXP_GRAY &&
+    const import_scale values = import_find_scale(&args->source.from, site);
+    if (scale == 1 && values.black == 0 && values.gain == 1 && image->format != PXP_GRAY &&
         import_has_words(image, x)) {
         const uint8_t *bytes = (const uint8_t *)row + x * image->pixel_stride;
         const vint words =
@@ -78,11 +75,8 @@ PXP_INLINE vint describe_colors(const pxp_features_args *args, pxp_site site, in
     for (int color = 0; color < 3; color++) {
         const vfloat samples =
             pixels_gather(image, row + pixels_color_offset(image, color), columns);
-        words |=
-            vf_to_int(vf_clamp(
-                import_rescale(samples, range.low, IMPORT_WHITE / (range.high - range.low)) + 0.5f,
-                0.0f, IMPORT_WHITE))
-            << 8 * color;
+        words |= vf_to_int(vf_clamp(import_rescale(samples, values) + 0.5f, 0.0f, IMPORT_WHITE))
+                 << 8 * color;
     }
     return words;
 }

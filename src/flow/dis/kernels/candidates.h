@@ -3,7 +3,7 @@
 #define PXP_FLOW_DIS_KERNELS_CANDIDATES_H
 
 #include "flow/dis/kernels/landings.h"
-#include "image/kernels/pixels.h"
+#include "flow/kernels/hints.h"
 
 static const float COARSE_REACH = 4.0f;  /* of the diagonal candidates, in coarser pixels */
 static const float RANDOM_REACH = 16.0f; /* the largest offset; vertical ones are half of it */
@@ -16,7 +16,8 @@ typedef struct candidates {
 /* The lanes of the first candidates. Among equal costs the lowest lane wins. */
 enum {
     LANE_INHERITED = 0,
-    LANE_HINT = 1,
+    LANE_GIVEN_HINT = 1,
+    LANE_PRIOR = 2,
     LANES_DIAGONAL = 0xf0
 };
 
@@ -60,22 +61,26 @@ PXP_INLINE candidates candidates_from_coarser(const pxp_start_args *args, pxp_si
     return set;
 }
 
-/* The hint at the patch's centre, if it is known there. */
-PXP_INLINE void candidates_add_hint(candidates *set, const pxp_start_args *args, pxp_site site,
-                                    grid_place place) {
-    const pxp_grid *grid = &args->matching.grid;
-    const pxp_image *hint = &args->hint;
-    const int level = args->matching.level_index;
-    const int x = pxp_max(grid->left + place.column * grid->stride + grid->size / 2, 0);
-    const int y = pxp_max(grid->top + place.row * grid->stride + grid->size / 2, 0);
-    const char *pixel =
-        pixels_row(hint, site.item, pxp_min(y << level >> args->hint_octaves, hint->height - 1)) +
-        pxp_min(x << level >> args->hint_octaves, hint->width - 1) * hint->pixel_stride;
+PXP_INLINE void candidates_add_hint(candidates *set, int lane, vector hint, int level) {
     const float scale = 1.0f / (float)(1 << level);
-    const vector flow = vector_of(vf_set(*(const float *)pixel * scale),
-                                  vf_set(*(const float *)(pixel + hint->channel_stride) * scale));
-    if (vm_uniform(vf_below(vector_length(flow), LONGEST_VECTOR)))
-        candidates_add(set, 1U << LANE_HINT, flow);
+    if (vm_uniform(hint_is_known(hint)))
+        candidates_add(set, 1U << lane, vector_of(hint.u * scale, hint.v * scale));
+}
+
+/* The hints at the patch's centre. */
+PXP_INLINE void candidates_add_hints(candidates *set, const pxp_start_args *args, pxp_site site,
+                                     grid_place place) {
+    const pxp_grid *grid = &args->matching.grid;
+    const int level = args->matching.level_index;
+    const vint x =
+        vi_set(pxp_max(grid->left + place.column * grid->stride + grid->size / 2, 0) << level);
+    const int y = pxp_max(grid->top + place.row * grid->stride + grid->size / 2, 0) << level;
+    if (args->hints.given.data)
+        candidates_add_hint(set, LANE_GIVEN_HINT,
+                            hint_given(&args->hints, site, place.direction, x, y), level);
+    if (args->hints.prior.data && place.direction < args->hints.prior.count)
+        candidates_add_hint(set, LANE_PRIOR, hint_prior(&args->hints, place.direction, x, y),
+                            level);
 }
 
 PXP_INLINE candidates first_candidates(const pxp_start_args *args, pxp_site site,
@@ -83,8 +88,7 @@ PXP_INLINE candidates first_candidates(const pxp_start_args *args, pxp_site site
     candidates set = {vector_of(vf_zero(), vf_zero()), 1U << LANE_INHERITED};
     if (args->coarser_cells != PXP_NO_BUFFER)
         set = candidates_from_coarser(args, site, place);
-    if (args->hint.data && place.direction == 0)
-        candidates_add_hint(&set, args, site, place);
+    candidates_add_hints(&set, args, site, place);
     set.flow = vector_limit(set.flow);
     return set;
 }

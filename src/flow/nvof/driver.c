@@ -1,0 +1,140 @@
+#include "flow/nvof/driver.h"
+
+#include "runtime/backend.h"
+#include "runtime/error.h"
+
+#include <dlfcn.h>
+
+enum {
+    MOST_QUERY_VALUES = 16
+};
+
+pxp_status pxp_nvof_status(const pxp_nvof_driver *driver, nvof_handle handle, int result,
+                           const char *action, pxp_error *error) {
+    if (result == NVOF_OK)
+        return PXP_OK;
+    if (result == NVOF_NO_ENGINE || result == NVOF_UNSUPPORTED_DEVICE)
+        return PXP_FAIL(error, PXP_ERROR_UNAVAILABLE,
+                        "this GPU has no hardware flow engine, which needs Turing or later; the "
+                        "engine \"dis\" works everywhere");
+    char text[256] = "";
+    uint32_t size = sizeof text - 1;
+    if (handle)
+        (void)driver->engine.last_error(handle, text, &size);
+    return PXP_FAIL(error, result == NVOF_OUT_OF_MEMORY ? PXP_ERROR_MEMORY : PXP_ERROR_DEVICE,
+                    "the hardware flow engine could not %s (status %d) %s", action, result, text);
+}
+
+static pxp_status missing(pxp_error *error) {
+    return PXP_FAIL(error, PXP_ERROR_UNAVAILABLE,
+                    "the NVIDIA driver's hardware flow engine cannot be loaded (%s); a container "
+                    "needs the driver capability \"video\". The engine \"dis\" works everywhere",
+                    dlerror());
+}
+
+/* The libraries stay loaded: a driver's threads and exit handlers may outlive any handle. */
+static pxp_status find_function(const char *library, const char *name, void *function,
+                                pxp_error *error) {
+    void *loaded = dlopen(library, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (!loaded)
+        return missing(error);
+    *(void **)function = dlsym(loaded, name);
+    const pxp_status status = *(void **)function ? PXP_OK : missing(error);
+    (void)dlclose(loaded);
+    return status;
+}
+
+static pxp_status load_functions(pxp_nvof_driver *driver, pxp_error *error) {
+    static const char CUDA[] = "libcuda.so.1";
+    cuda_functions *cuda = &driver->cuda;
+    PXP_TRY(find_function(CUDA, "cuDeviceGet", &cuda->get_device, error));
+    PXP_TRY(find_function(CUDA, "cuDevicePrimaryCtxRetain", &cuda->retain_context, error));
+    PXP_TRY(find_function(CUDA, "cuDevicePrimaryCtxRelease_v2", &cuda->release_context, error));
+    PXP_TRY(find_function(CUDA, "cuCtxPushCurrent_v2", &cuda->push_context, error));
+    PXP_TRY(find_function(CUDA, "cuCtxPopCurrent_v2", &cuda->pop_context, error));
+    PXP_TRY(find_function(CUDA, "cuCtxSynchronize", &cuda->synchronize, error));
+    nvof_fill_functions *fill = NULL;
+    PXP_TRY(find_function("libnvidia-opticalflow.so.1", "NvOFAPICreateInstanceCuda", &fill, error));
+    return pxp_nvof_status(driver, NULL, fill(NVOF_VERSION, &driver->engine),
+                           "offer version 2.0 of its interface", error);
+}
+
+/* A limit is one value, and a set of grids is the sum of several. */
+static pxp_status query(const pxp_nvof_driver *driver, nvof_handle handle, int what, int *sum,
+                        pxp_error *error) {
+    uint32_t values[MOST_QUERY_VALUES], count = 0;
+    int result = driver->engine.query(handle, what, NULL, &count);
+    if (count > MOST_QUERY_VALUES)
+        return PXP_FAIL(error, PXP_ERROR_DEVICE,
+                        "the hardware flow engine lists %u values for one limit", count);
+    if (result == NVOF_OK)
+        result = driver->engine.query(handle, what, values, &count);
+    PXP_TRY(pxp_nvof_status(driver, handle, result, "list its limits", error));
+    *sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        *sum += (int)values[i];
+    return PXP_OK;
+}
+
+static pxp_status query_all(pxp_nvof_driver *driver, nvof_handle handle, pxp_error *error) {
+    pxp_nvof_info *info = &driver->info;
+    PXP_TRY(query(driver, handle, NVOF_QUERY_GRIDS, &info->grids, error));
+    PXP_TRY(query(driver, handle, NVOF_QUERY_HINT_GRIDS, &info->hint_grids, error));
+    PXP_TRY(query(driver, handle, NVOF_QUERY_MIN_WIDTH, &info->min_width, error));
+    PXP_TRY(query(driver, handle, NVOF_QUERY_MIN_HEIGHT, &info->min_height, error));
+    PXP_TRY(query(driver, handle, NVOF_QUERY_MAX_WIDTH, &info->max_width, error));
+    return query(driver, handle, NVOF_QUERY_MAX_HEIGHT, &info->max_height, error);
+}
+
+static pxp_status describe(pxp_nvof_driver *driver, pxp_error *error) {
+    nvof_handle handle = NULL;
+    PXP_TRY(pxp_nvof_status(driver, NULL, driver->engine.open(driver->cuda_context, &handle),
+                            "start", error));
+    const pxp_status status = query_all(driver, handle, error);
+    (void)driver->engine.close(handle);
+    return status;
+}
+
+pxp_status pxp_nvof_driver_open(const pxp_context *context, pxp_nvof_driver *driver,
+                                pxp_error *error) {
+    if (context->backend != PXP_BACKEND_CUDA)
+        return PXP_FAIL(
+            error, PXP_ERROR_ARGUMENT,
+            "the engine \"nvof\" needs a CUDA device; on the CPU, the engine is \"dis\"");
+    PXP_TRY(load_functions(driver, error));
+    if (driver->cuda.get_device(&driver->device, context->device) != 0 ||
+        driver->cuda.retain_context(&driver->cuda_context, driver->device) != 0)
+        return PXP_FAIL(error, PXP_ERROR_DEVICE,
+                        "CUDA could not open device %d for the hardware flow engine",
+                        context->device);
+    pxp_nvof_driver_enter(driver);
+    const pxp_status status = describe(driver, error);
+    pxp_nvof_driver_leave(driver);
+    if (status != PXP_OK)
+        pxp_nvof_driver_close(driver);
+    return status;
+}
+
+void pxp_nvof_driver_close(const pxp_nvof_driver *driver) {
+    (void)driver->cuda.release_context(driver->device);
+}
+
+void pxp_nvof_driver_enter(const pxp_nvof_driver *driver) {
+    (void)driver->cuda.push_context(driver->cuda_context);
+}
+
+void pxp_nvof_driver_leave(const pxp_nvof_driver *driver) {
+    void *popped;
+    (void)driver->cuda.pop_context(&popped);
+}
+
+pxp_status pxp_nvof_describe(pxp_context *context, pxp_nvof_info *info, pxp_error *error) {
+    if (!context || !info)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
+                        "the context or the place for the answer is NULL");
+    pxp_nvof_driver driver = {0};
+    PXP_TRY(pxp_nvof_driver_open(context, &driver, error));
+    *info = driver.info;
+    pxp_nvof_driver_close(&driver);
+    return PXP_OK;
+}

@@ -1,0 +1,6 @@
+add_executable(test_flow inputs.c main.c maps.c motion.c nvof.c sequences.c support.c)
+target_link_libraries(test_flow PRIVATE test_support pixelpair_io)
+foreach(backend cpu cuda)
+  add_test(NAME flow_${backend} COMMAND test_flow ${backend})
+  set_tests_properties(flow_${backend} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
