@@ -1,5 +1,6 @@
 add_executable(pixelpair_bench main.c streaming.c timing.c
   flow.c
+  jpeg.c
   geometry.c)
 target_link_libraries(pixelpair_bench PRIVATE pixelpair_io)
 if(PIXELPAIR_HAS_CUDA)

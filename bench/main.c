@@ -11,6 +11,7 @@ static const struct {
 } SUITES[] = {
     {"flow", bench_flow},
     {"geometry", bench_geometry},
+    {"jpeg", bench_jpeg},
 };
 
 int main(int argc, char **argv) {

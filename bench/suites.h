@@ -6,5 +6,6 @@
 
 void bench_flow(pxp_context *context);
 void bench_geometry(pxp_context *context);
+void bench_jpeg(pxp_context *context);
 
 #endif

@@ -11,6 +11,7 @@
 #include "pixelpair/flow.h"
 #include "pixelpair/geometry.h"
 #include "pixelpair/image.h"
+#include "pixelpair/jpeg.h"
 #include "pixelpair/nvof.h"
 #include "pixelpair/settings.h"
 #include "pixelpair/stereo.h"

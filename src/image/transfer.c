@@ -45,7 +45,7 @@ static void copy_on_host(const pxp_image *from, const pxp_image *to) {
     }
 }
 
-static bool same_strides(const pxp_image *a, const pxp_image *b) {
+bool pxp_image_same_strides(const pxp_image *a, const pxp_image *b) {
     return (a->format == PXP_GRAY || a->channel_stride == b->channel_stride) &&
            (a->width == 1 || a->pixel_stride == b->pixel_stride) &&
            (a->height == 1 || a->row_stride == b->row_stride) &&
@@ -105,7 +105,7 @@ pxp_status pxp_image_copy(pxp_context *context, const pxp_image *from, const pxp
     if (!pxp_image_is_dense(from->memory == PXP_DEVICE ? from : to))
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
                         "an image on the device must have no gaps to be copied");
-    if (same_strides(from, to))
+    if (pxp_image_same_strides(from, to))
         return copy_and_wait(context, from, to, error);
     if (from->memory == to->memory)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
@@ -123,17 +123,22 @@ void pxp_mirror_release(pxp_mirror *mirror) {
     *mirror = (pxp_mirror){0};
 }
 
+pxp_status pxp_mirror_reserve(pxp_context *context, pxp_mirror *mirror, size_t bytes,
+                              pxp_error *error) {
+    if (bytes <= mirror->capacity)
+        return PXP_OK;
+    pxp_mirror_release(mirror);
+    PXP_TRY(context->ops->allocate(context, bytes, &mirror->data, error));
+    mirror->capacity = bytes;
+    return PXP_OK;
+}
+
 pxp_status pxp_mirror_output(pxp_context *context, pxp_mirror *mirror, const pxp_image *image,
                              pxp_image *view, pxp_error *error) {
     *view = *image;
     if (!pxp_needs_mirror(context, image))
         return PXP_OK;
-    const size_t bytes = pxp_image_bytes(image);
-    if (bytes > mirror->capacity) {
-        pxp_mirror_release(mirror);
-        PXP_TRY(context->ops->allocate(context, bytes, &mirror->data, error));
-        mirror->capacity = bytes;
-    }
+    PXP_TRY(pxp_mirror_reserve(context, mirror, pxp_image_bytes(image), error));
     if (!pxp_image_is_dense(image))
         *view = pxp_image_packed_like(image, NULL);
     view->data = mirror->data;
@@ -146,6 +151,6 @@ pxp_status pxp_mirror_input(pxp_context *context, pxp_mirror *mirror, const pxp_
     PXP_TRY(pxp_mirror_output(context, mirror, image, view, error));
     if (!pxp_needs_mirror(context, image))
         return PXP_OK;
-    return same_strides(image, view) ? queue_copy(context, image, view, error)
-                                     : copy_through_buffer(context, image, view, error);
+    return pxp_image_same_strides(image, view) ? queue_copy(context, image, view, error)
+                                               : copy_through_buffer(context, image, view, error);
 }

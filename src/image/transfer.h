@@ -12,6 +12,9 @@ typedef struct pxp_mirror {
     size_t capacity;
 } pxp_mirror;
 
+/* Whether two images of one shape have each sample at the same offset. */
+bool pxp_image_same_strides(const pxp_image *a, const pxp_image *b);
+
 /* Whether the context's kernels cannot use the image where it is. */
 bool pxp_needs_mirror(const pxp_context *context, const pxp_image *image);
 
@@ -21,6 +24,10 @@ pxp_status pxp_mirror_input(pxp_context *context, pxp_mirror *mirror, const pxp_
                             pxp_image *view, pxp_error *error);
 pxp_status pxp_mirror_output(pxp_context *context, pxp_mirror *mirror, const pxp_image *image,
                              pxp_image *view, pxp_error *error);
+
+/* Makes room for `bytes`, which loses the contents if the mirror must grow. */
+pxp_status pxp_mirror_reserve(pxp_context *context, pxp_mirror *mirror, size_t bytes,
+                              pxp_error *error);
 
 void pxp_mirror_release(pxp_mirror *mirror);
 

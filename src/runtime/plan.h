@@ -17,11 +17,20 @@ typedef struct pxp_stage {
     alignas(max_align_t) char args[PXP_MAX_ARGS_SIZE];
 } pxp_stage;
 
+/* A table too large for a stage's arguments, which CUDA copies to the device before the first
+ * stage, once earlier calls are done with the workspace. `from` must not be pinned memory. */
+typedef struct pxp_upload {
+    void *to;
+    const void *from;
+    size_t bytes;
+} pxp_upload;
+
 /* A zeroed plan is empty. */
 typedef struct pxp_plan {
     pxp_stage *stages;
     int count, capacity;
     size_t scratch_bytes;
+    pxp_upload upload;
     const char *section;
     int level;
     bool out_of_memory; /* reported when the plan is run */

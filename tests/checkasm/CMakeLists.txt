@@ -1,5 +1,6 @@
 add_executable(test_checkasm checkasm.c main.c
   geometry.c
+  jpeg.c
   flow.c)
 target_include_directories(test_checkasm PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_checkasm PRIVATE test_support)

@@ -41,5 +41,6 @@ void *checkasm_share_bytes(checkasm *check, const void *bytes);
 
 extern checkasm_operation checkasm_flow, checkasm_nvof;
 extern checkasm_operation checkasm_geometry_warp, checkasm_geometry_depth, checkasm_geometry_rig;
+extern checkasm_operation checkasm_jpeg;
 
 #endif

@@ -189,6 +189,11 @@ static pxp_status run_now(pxp_workspace *workspace, pxp_cuda_batch batch, const 
     PXP_TRY(reserve(workspace, (size_t)batch.items * job->plan->scratch_bytes, error));
     batch.scratch = workspace->scratch;
     PXP_CUDA_TRY(cudaStreamWaitEvent(stream, cuda->last_use, 0), "order the streams", error);
+    const pxp_upload upload = job->plan->upload;
+    if (upload.bytes)
+        PXP_CUDA_TRY(
+            cudaMemcpyAsync(upload.to, upload.from, upload.bytes, cudaMemcpyHostToDevice, stream),
+            "copy a table", error);
     const bool replay =
         batch.items == job->items && job->plan->count > 1 && !job->stage_milliseconds;
     const pxp_status status = replay ? pxp_cuda_launch_graph(&cuda->graphs, &batch, stream, error)
@@ -201,6 +206,8 @@ static pxp_status run_on_device(pxp_context *context, pxp_workspace *workspace, 
                                 pxp_error *error) {
     if (job->stage_milliseconds)
         PXP_TRY(refuse_capture(context, "a timed call", error));
+    if (job->plan->upload.bytes)
+        PXP_TRY(refuse_capture(context, "a call with a list or array in host memory", error));
     if (!workspace->cuda)
         PXP_TRY(open_workspace(workspace, job->plan, error));
     const pxp_cuda_batch batch = {

@@ -1,0 +1,153 @@
+/* The primitives of packed.h on CUDA. cpu_packed.h says what each one does. */
+#ifndef PXP_RUNTIME_LANES_CUDA_PACKED_H
+#define PXP_RUNTIME_LANES_CUDA_PACKED_H
+
+#define PXP_OUTLINE PXP_INLINE
+#define PXP_NO_UNROLL _Pragma("unroll 1")
+
+#define PXP_GROUP_BYTES(name, size)                                                      \
+    static_assert((size) % PXP_QUAD_BYTES == 0, "each group's bytes must stay aligned"); \
+    __shared__ __align__(PXP_QUAD_BYTES)                                                 \
+    char name##_of_block[PXP_BLOCK_ROWS][PXP_BLOCK_COLUMNS][size];                       \
+    char *const name = name##_of_block[threadIdx.y][threadIdx.x / PXP_LANES]
+
+/* Naming the whole warp is free, where a group's own mask costs a vote. */
+PXP_INLINE void lanes_publish(void) {
+    __syncwarp();
+}
+
+PXP_INLINE vint vi_pick_bytes(vint low, vint high, int a, int b, int c, int d) {
+    const int picks[4] = {a, b, c, d};
+    uint32_t selector = 0, keep = 0;
+    bool uses_high = false;
+    PXP_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const bool zero = picks[i] == PXP_ZERO_BYTE;
+        selector |= (zero ? 4 : picks[i]) << 4 * i;
+        keep |= zero ? 0 : 255U << 8 * i;
+        uses_high |= picks[i] / 4 == 1;
+    }
+    return (int)(uses_high ? __byte_perm(low, high, selector) & keep
+                           : __byte_perm(low, 0, selector));
+}
+
+PXP_INLINE vint vi_join_halves(vint low, vint high) {
+    return vi_pick_bytes(low, high, 0, 1, 6, 7);
+}
+
+PXP_INLINE vint vi_pack_bytes(vint a, vint b, vint c, vint d) {
+    int upper, word;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(upper) : "r"(d), "r"(c));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(b), "r"(a), "r"(upper));
+    return word;
+}
+
+PXP_INLINE vint vi_weigh_bytes(vint bytes, const int32_t weights[2], vint sum) {
+    asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights[0]), "r"(bytes));
+    asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights[1]), "r"(bytes));
+    return sum;
+}
+
+PXP_INLINE vint vi_weigh_shorts(vint a, int a_weight, vint b, int b_weight, vint sum) {
+    return sum + a * a_weight + b * b_weight;
+}
+
+PXP_INLINE vint vi_multiply_low_half(vint word, vint factor) {
+    int product;
+    asm("dp2a.lo.s32.u32 %0, %1, %2, 0;" : "=r"(product) : "r"(word), "r"(factor));
+    return product;
+}
+
+typedef char *vaddress;
+
+PXP_INLINE vaddress va_set(char *at) {
+    return at;
+}
+
+PXP_INLINE vaddress va_advance(vaddress at, vint steps, ptrdiff_t stride) {
+    return at + steps * stride;
+}
+
+PXP_INLINE vint vi_load_byte_at(vaddress at, ptrdiff_t offset) {
+    return (uint8_t)at[offset];
+}
+
+PXP_INLINE vint vi_load_word_at(vaddress at, ptrdiff_t offset) {
+    return *(const int32_t *)(at + offset);
+}
+
+PXP_INLINE void lanes_load_aligned_quad(const char *from, vint words[PXP_QUAD_WORDS]) {
+    const int4 quad = *(const int4 *)from;
+    words[0] = quad.x;
+    words[1] = quad.y;
+    words[2] = quad.z;
+    words[3] = quad.w;
+}
+
+/* Out of alignment, loads the two quads around the bytes, and shifts by 8, 4, and the rest. */
+PXP_INLINE void vi_load_quad(vaddress at, ptrdiff_t offset, bool aligned,
+                             vint words[PXP_QUAD_WORDS]) {
+    if (aligned)
+        return lanes_load_aligned_quad(at + offset, words);
+    const int skip = (int)((uintptr_t)(at + offset) % PXP_QUAD_BYTES);
+    int both[2 * PXP_QUAD_WORDS];
+    lanes_load_aligned_quad(at + offset - skip, both);
+    lanes_load_aligned_quad(at + offset - skip + (skip ? PXP_QUAD_BYTES : 0), both + 4);
+    PXP_UNROLL
+    for (int i = 0; i < PXP_QUAD_WORDS + 2; i++)
+        both[i] = skip & 8 ? both[i + 2] : both[i];
+    PXP_UNROLL
+    for (int i = 0; i < PXP_QUAD_WORDS + 1; i++)
+        both[i] = skip & 4 ? both[i + 1] : both[i];
+    PXP_UNROLL
+    for (int i = 0; i < PXP_QUAD_WORDS; i++)
+        words[i] = (int)__funnelshift_r(both[i], both[i + 1], 8 * skip);
+}
+
+PXP_INLINE void vi_store_quad(vaddress at, ptrdiff_t offset, const vint words[PXP_QUAD_WORDS]) {
+    *(int4 *)(at + offset) = make_int4(words[0], words[1], words[2], words[3]);
+}
+
+/* The padding keeps the rows of a group, and the groups of a warp, in different banks. */
+PXP_INLINE void vi_transpose(vint values[PXP_LANES]) {
+    enum {
+        ROW_BYTES = 3 * PXP_QUAD_BYTES
+    };
+    PXP_GROUP_BYTES(matrix, PXP_LANES * ROW_BYTES + 2 * PXP_QUAD_BYTES);
+    lanes_publish();
+    vi_store_quad(matrix, vi_lanes() * ROW_BYTES, values);
+    vi_store_quad(matrix, vi_lanes() * ROW_BYTES + PXP_QUAD_BYTES, values + PXP_QUAD_WORDS);
+    lanes_publish();
+    PXP_UNROLL
+    for (int i = 0; i < PXP_LANES; i++)
+        values[i] = vi_load_word_at(matrix, i * ROW_BYTES + vi_lanes() * 4);
+}
+
+PXP_INLINE void vi_store_bytes_strided(char *to, ptrdiff_t stride, int count, vint value) {
+    if (vi_lanes() < count)
+        to[vi_lanes() * stride] = (char)value;
+}
+
+/* Whole quads if all is aligned. Otherwise aligned words, with single bytes before and after. */
+PXP_INLINE void lanes_copy_out(char *to, const char *from, int size, int most) {
+    const int lane = vi_lanes();
+    if (((uintptr_t)to | size) % PXP_QUAD_BYTES == 0) {
+        PXP_UNROLL
+        for (int start = 0; start < most; start += PXP_LANES * PXP_QUAD_BYTES) {
+            const int i = start + lane * PXP_QUAD_BYTES;
+            if (i < size)
+                *(int4 *)(to + i) = *(const int4 *)(from + i);
+        }
+        return;
+    }
+    const int head = min((int)(-(uintptr_t)to % 4), size), words = (size - head) / 4;
+    const uint32_t *source = (const uint32_t *)from;
+    PXP_NO_UNROLL
+    for (int i = lane; i < words; i += PXP_LANES)
+        ((uint32_t *)(to + head))[i] = __funnelshift_r(source[i], source[i + 1], 8 * head);
+    const int single = lane < head ? lane : lane + 4 * words;
+    if (single < size)
+        to[single] = from[single];
+}
+
+#endif
