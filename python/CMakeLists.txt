@@ -12,6 +12,7 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS
   binding/flow.cpp
   binding/geometry.cpp
   binding/image.cpp
+  binding/jpeg.cpp
   binding/module.cpp
   binding/settings.cpp)
 target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${PIXELPAIR_WERROR}>:-Werror>)

@@ -50,6 +50,9 @@ struct Image {
     pxp_image view;
 };
 
+// Of a DLPack device type.
+pxp_memory memory_of(int device_type);
+
 // The options struct of any operation, with the table that describes it.
 struct Options {
     const pxp_setting *table;
@@ -79,5 +82,6 @@ void bind_image(nb::module_ &module);
 void bind_settings(nb::module_ &module);
 void bind_flow(nb::module_ &module);
 void bind_geometry(nb::module_ &module);
+void bind_jpeg(nb::module_ &module);
 
 #endif

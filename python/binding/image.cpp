@@ -37,7 +37,7 @@ static pxp_type sample_type(const nb::ndarray<nb::ro> &array, bool with_float64)
                                       : "samples must be uint8, uint16 or float32");
 }
 
-static pxp_memory memory_of(int device_type) {
+pxp_memory memory_of(int device_type) {
     const bool on_gpu =
         device_type == nb::device::cuda::value || device_type == nb::device::cuda_managed::value;
     if (on_gpu)

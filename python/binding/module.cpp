@@ -41,4 +41,5 @@ NB_MODULE(_native, module) {
     bind_settings(module);
     bind_flow(module);
     bind_geometry(module);
+    bind_jpeg(module);
 }

@@ -15,6 +15,7 @@ from ._depth import (
 from ._devices import cuda_available, cuda_devices, get_threads, instruction_set, set_threads
 from ._estimator import Timing
 from ._flow import FLOW_PRESETS, FLOW_SETTINGS, FlowEstimator, flow
+from ._jpeg import chroma_subsample, jpeg_distort
 from ._native import VERSION as _VERSION
 from ._settings import Setting
 from ._warp import WARP_SETTINGS, WarpGradients, warp, warp_backward
@@ -31,6 +32,7 @@ __all__ = [
     "Setting",
     "Timing",
     "WarpGradients",
+    "chroma_subsample",
     "clear_cache",
     "cuda_available",
     "cuda_devices",
@@ -40,6 +42,7 @@ __all__ = [
     "flow_to_depth",
     "get_threads",
     "instruction_set",
+    "jpeg_distort",
     "set_threads",
     "warp",
     "warp_backward",

@@ -53,6 +53,11 @@ class Call:
             raise TypeError(f"{name} is an array of {view.dtype}, but must be {dtype}")
         return view
 
+    def export(self, name: str, array: Any) -> object:
+        """Hands over, through DLPack, an argument that is no image."""
+        self._check_beside_leader(name, array)
+        return self._framework.export(array)
+
     def result(self, out: Any, layout: Layout, dtype: str) -> tuple[Any, Image]:
         """Returns the array to write, which is `out` unless that is None, and a view of it."""
         if out is None:
@@ -87,6 +92,13 @@ class Call:
             return Image(self._framework.export(array), layout.format, layout.axes)
         except REFUSALS as refusal:
             raise unusable(name, array, refusal) from None
+
+
+def is_on_gpu(value: object) -> bool:
+    """Whether `value`, which need not be an array, lies in the memory of a GPU."""
+    value_type: type = type(value)
+    framework = framework_of(value_type)
+    return framework is not None and framework.gpu(value) is not None
 
 
 def _locate(name: str, array: object) -> tuple[Framework, int | None]:

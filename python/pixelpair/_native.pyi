@@ -51,6 +51,27 @@ class Options:
     def set(self, name: str, text: str, /) -> None: ...
     def format(self, setting: Setting, /) -> str: ...
 
+class Qualities:
+    def __init__(self, source: object, sequence_length: int, /) -> None: ...
+
+class Jpeg:
+    def distort(
+        self,
+        options: Options,
+        quality: int,
+        qualities: Qualities | None,
+        tables: object,
+        inputs: list[Image],
+        outputs: list[Image],
+        is_list: bool,
+    ) -> None: ...
+    def subsample(
+        self, options: Options, inputs: list[Image], outputs: list[Image], is_list: bool, /
+    ) -> None: ...
+
+def jpeg_options() -> Options: ...
+def create_jpeg(context: Context, /) -> Jpeg: ...
+
 class Flow:
     def compute(self, first: Image, second: Image, hint: Image | None, flow: Image) -> None: ...
     @property
