@@ -9,6 +9,7 @@ add_executable(pixelpair_cli
   commands/eval.c
   commands/flow.c
   commands/info.c
+  commands/jpeg.c
   commands/show.c
   commands/stereo.c
   common/arguments.c
@@ -16,6 +17,8 @@ add_executable(pixelpair_cli
   common/estimator.c
   common/frames.c
   common/help.c
+  common/jpeg_sweep.c
+  common/jpeg_tables.c
   common/listing.c
   common/paths.c
   common/pipeline.c

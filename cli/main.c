@@ -13,6 +13,7 @@
     X(demo) \
     X(flow) \
     X(stereo) \
+    X(jpeg) \
     X(eval) \
     X(show) \
     X(convert) \
