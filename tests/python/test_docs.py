@@ -6,15 +6,19 @@ from pathlib import Path
 import pytest
 from python_support import require_torch_on_gpu
 
-PAGE = Path(__file__).parents[2] / "docs" / "python.md"
-EXAMPLES = re.findall(r"^```python\n(.*?)^```", PAGE.read_text(), re.DOTALL | re.MULTILINE)
+DOCS = Path(__file__).parents[2] / "docs"
+EXAMPLES = {
+    page: re.findall(r"^```python\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
+    for page in ["python.md", "jpeg.md"]
+}
+CASES = [(page, number) for page, found in EXAMPLES.items() for number in range(len(found))]
 
 
-@pytest.mark.parametrize("number", range(len(EXAMPLES)))
-def test_an_example_runs_after_the_first(number):
-    example = EXAMPLES[number]
+@pytest.mark.parametrize(("page", "number"), CASES)
+def test_an_example_runs_after_its_pages_first(page, number):
+    example = EXAMPLES[page][number]
     for module in re.findall(r"^import (\w+)", example, re.MULTILINE):
         pytest.importorskip(module)
     if "cuda" in example:
         require_torch_on_gpu()
-    exec(EXAMPLES[0] + example, {})
+    exec(EXAMPLES[page][0] + example, {})
