@@ -10,6 +10,7 @@ static const struct {
     void (*run)(pxp_context *context);
 } SUITES[] = {
     {"flow", bench_flow},
+    {"flow-options", bench_flow_options},
     {"geometry", bench_geometry},
     {"jpeg", bench_jpeg},
 };

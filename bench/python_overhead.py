@@ -48,9 +48,10 @@ def report_overhead(name: str, convert: Callable[[Any], Any], wait: Callable[[],
     call = _arrays.Call("first", first, None)
     views = [call.image("frame", frame, "rgb", False) for frame in (first, second)]
     _, result = call.result(None, _layouts.field_layout(first.shape, False), "float32")
+    maps = [result, *[None] * 6]
     native, plain, reused = median_seconds(
         [
-            lambda: worker.compute(*views, None, result),
+            lambda: worker.compute(*views, None, maps),
             lambda: pixelpair.flow(first, second),
             lambda: estimator(first, second),
         ],

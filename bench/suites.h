@@ -5,6 +5,7 @@
 #include "pixelpair/pixelpair.h"
 
 void bench_flow(pxp_context *context);
+void bench_flow_options(pxp_context *context);
 void bench_geometry(pxp_context *context);
 void bench_jpeg(pxp_context *context);
 

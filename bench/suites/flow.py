@@ -30,14 +30,18 @@ def read_grey(path: Path) -> np.ndarray:
     return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
 
 
-def score(flow: np.ndarray, truth_path: Path) -> tuple[float, float]:
-    """The mean end-point error, and the percentage wrong by over 3 px and 5% of the length."""
+def errors(flow: np.ndarray, truth_path: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where the truth is known, and there the end-point errors and the true lengths."""
     encoded = cv2.imread(str(truth_path), cv2.IMREAD_UNCHANGED)
     known = encoded[..., 0] > 0
     truth = (encoded[known][:, [2, 1]] - 32768.0) / 64
-    error = np.linalg.norm(flow[known] - truth, axis=1)
-    wrong = (error > 3) & (error > 0.05 * np.linalg.norm(truth, axis=1))
-    return float(error.mean()), 100 * float(wrong.mean())
+    return known, np.linalg.norm(flow[known] - truth, axis=1), np.linalg.norm(truth, axis=1)
+
+
+def score(flow: np.ndarray, truth_path: Path) -> tuple[float, float]:
+    """The mean end-point error, and the percentage wrong by over 3 px and 5% of the length."""
+    _, error, length = errors(flow, truth_path)
+    return float(error.mean()), 100 * float(((error > 3) & (error > 0.05 * length)).mean())
 
 
 def opencv(preset: str) -> Method:
@@ -45,10 +49,18 @@ def opencv(preset: str) -> Method:
     return lambda first, second: dis.calc(first, second, None)
 
 
+def hardware_methods(device: str) -> dict[str, Method]:
+    if device != "cuda":
+        return {}
+    nvof = partial(pixelpair.FlowEstimator, engine="nvof", device=device)
+    levels = {f"nvof {level}": nvof(nvof_level=level) for level in ("fast", "medium", "slow")}
+    return {**levels, "nvof medium, refined": nvof(nvof_refine=True)}
+
+
 def make_methods(device: str) -> dict[str, Method]:
     """Made anew for each pair, since a small image changes the settings of OpenCV's object."""
     ours: dict[str, Method] = {p: pixelpair.FlowEstimator(p, device=device) for p in RIVALS}
-    return ours | {f"OpenCV {preset}": opencv(preset) for preset in RIVALS.values()}
+    return ours | hardware_methods(device) | {f"OpenCV {p}": opencv(p) for p in RIVALS.values()}
 
 
 def report(times: dict[str, list[float]], scores: dict[str, dict[str, list]]) -> None:

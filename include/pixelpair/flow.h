@@ -45,6 +45,9 @@ PXP_API const char *const *pxp_flow_preset_names(void);
 /* Describes every field of pxp_flow_options. */
 PXP_API const pxp_setting *pxp_flow_settings(void);
 
+/* Fails as pxp_flow_create would for options that no context can take. */
+PXP_API pxp_status pxp_flow_check_options(const pxp_flow_options *options, pxp_error *error);
+
 /* The width or height of a result or hint, for a frame's width or height. */
 PXP_API int pxp_grid_side(int side, int grid);
 

@@ -37,6 +37,10 @@ void bind_context(nb::module_ &module) {
     nb::class_<Context>(module, "Context", nb::is_weak_referenceable())
         .def(nb::new_(&create_context), nb::arg("gpu").none(), nb::arg("stream"),
              nb::arg("threads"))
+        .def("set_stream",
+             [](Context &self, uintptr_t stream) {
+                 pxp_context_set_stream(self.pointer, reinterpret_cast<void *>(stream));
+             })
         .def("synchronize",
              [](Context &self) { call_without_gil(pxp_context_synchronize, self.pointer); })
         .def_prop_ro("isa", [](Context &self) { return pxp_context_isa(self.pointer); })

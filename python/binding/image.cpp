@@ -29,6 +29,9 @@ static constexpr SampleType SAMPLE_TYPES[] = {{PXP_UINT8, nb::dtype<uint8_t>(), 
 // As many channels as the array has. Only the operations that take those take float64.
 static constexpr pxp_format ANY_CHANNELS = PXP_CHANNELS(1);
 
+// An array of bool, which the library sees as grey bytes.
+static constexpr pxp_format MASK = PXP_CHANNELS(2);
+
 static pxp_type sample_type(const nb::ndarray<nb::ro> &array, bool with_float64) {
     for (const SampleType &candidate : SAMPLE_TYPES)
         if (candidate.dtype == array.dtype() && (with_float64 || candidate.type != PXP_FLOAT64))
@@ -76,7 +79,10 @@ static void create_image(Image *self, nb::handle source, pxp_format format, Axes
         throw nb::type_error("DLPack needs numbers in the machine's byte order, at strides that "
                              "are multiples of their size");
 
-    const pxp_type type = sample_type(array, format == ANY_CHANNELS);
+    const bool is_mask = format == MASK && array.dtype() == nb::dtype<bool>();
+    const pxp_type type = is_mask ? PXP_UINT8 : sample_type(array, format == ANY_CHANNELS);
+    if (format == MASK)
+        format = PXP_GRAY;
     if (format == ANY_CHANNELS)
         format = plain_channels(extent(array, axes[CHANNELS]));
     pxp_image view = pxp_image_interleaved(const_cast<void *>(array.data()), type, format,
@@ -98,9 +104,13 @@ void bind_image(nb::module_ &module) {
         .value("RGBA", PXP_RGBA)
         .value("BGRA", PXP_BGRA)
         .value("XY", PXP_XY)
-        .value("ANY", ANY_CHANNELS);
+        .value("ANY", ANY_CHANNELS)
+        .value("MASK", MASK);
 
     nb::class_<Image>(module, "Image")
         .def("__init__", create_image)
-        .def_prop_ro("dtype", [](const Image &self) { return SAMPLE_TYPES[self.view.type].name; });
+        .def_prop_ro("dtype", [](const Image &self) {
+            return self.array.dtype() == nb::dtype<bool>() ? "bool"
+                                                           : SAMPLE_TYPES[self.view.type].name;
+        });
 }

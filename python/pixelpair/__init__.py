@@ -14,21 +14,30 @@ from ._depth import (
 )
 from ._devices import cuda_available, cuda_devices, get_threads, instruction_set, set_threads
 from ._estimator import Timing
-from ._flow import FLOW_PRESETS, FLOW_SETTINGS, FlowEstimator, flow
+from ._flow import FLOW_PRESETS, FLOW_SETTINGS, FlowEstimator, flow, flow_sequence
+from ._flow_maps import FLOW_MAPS
 from ._jpeg import chroma_subsample, jpeg_distort
+from ._native import SCENE_CUT as _SCENE_CUT
 from ._native import VERSION as _VERSION
+from ._nvof import NvofInfo, nvof_info
 from ._settings import Setting
 from ._warp import WARP_SETTINGS, WarpGradients, warp, warp_backward
 
 __version__: str = _VERSION
 
+SCENE_CUT: float = _SCENE_CUT
+"""Unrelated frames have a "match" below this."""
+
 __all__ = [
     "CAMERA_SETTINGS",
+    "FLOW_MAPS",
     "FLOW_PRESETS",
     "FLOW_SETTINGS",
+    "SCENE_CUT",
     "WARP_SETTINGS",
     "DepthGradients",
     "FlowEstimator",
+    "NvofInfo",
     "Setting",
     "Timing",
     "WarpGradients",
@@ -39,10 +48,12 @@ __all__ = [
     "depth_to_flow",
     "depth_to_flow_backward",
     "flow",
+    "flow_sequence",
     "flow_to_depth",
     "get_threads",
     "instruction_set",
     "jpeg_distort",
+    "nvof_info",
     "set_threads",
     "warp",
     "warp_backward",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Protocol, TypeVar
 
-from ._cache import Cache, Worker
+from ._cache import Worker, WorkerSource
 from ._devices import describe, place_for
 from ._frameworks import Framework, framework_of
 from ._layouts import Layout, image_layout
@@ -67,7 +67,9 @@ class Call:
         self._framework.prepare_output(out)
         return out, view
 
-    def worker(self, cache: Cache, create: Callable[..., Worker], *arguments: Hashable) -> Worker:
+    def worker(
+        self, cache: WorkerSource, create: Callable[..., Worker], *arguments: Hashable
+    ) -> Worker:
         """Returns `create(context, *arguments)` for the place where this call runs, cached."""
         self._context, worker = cache.get(self._place, create, arguments)
         return worker

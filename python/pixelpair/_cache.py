@@ -8,14 +8,23 @@ import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from ._devices import Place
+from ._devices import Place, describe
 from ._native import Context
 
 Worker = TypeVar("Worker")
 
 CAPACITY = 8
+
+
+class WorkerSource(Protocol):
+    """Where a call gets its worker."""
+
+    def get(
+        self, place: Place, create: Callable[..., Worker], arguments: tuple[Hashable, ...]
+    ) -> tuple[Context, Worker]:
+        """Returns a context for `place`, and `create(context, *arguments)` or an earlier one."""
 
 
 class _Contexts(threading.local):
@@ -61,6 +70,36 @@ class Cache(threading.local):
     def clear(self) -> None:
         """Drops every worker."""
         self._entries.clear()
+
+
+class Stateful:
+    """One worker that keeps something between calls, whichever thread and stream they come from.
+
+    Hold `lock` while it is in use.
+    """
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.worker: Any = None
+        self.started = False  # whether the worker has something to keep
+        self._place: Place | None = None
+
+    def get(
+        self, place: Place, create: Callable[..., Worker], arguments: tuple[Hashable, ...]
+    ) -> tuple[Context, Worker]:
+        """Returns the worker, on the stream of `place`. Once started, it stays on its device."""
+        gpu, stream, threads = place
+        if self._place is None or (self._place != (gpu, 0, threads) and not self.started):
+            context = Context(*place)
+            self._context, self.worker = context, create(context, *arguments)
+            self._place = gpu, 0, threads
+        if self._place[0] != gpu:
+            raise ValueError(
+                f"the sequence is on {describe(self._place[0])}, but this call is on "
+                f"{describe(gpu)}; reset() starts another"
+            )
+        self._context.set_stream(stream)
+        return self._context, self.worker
 
 
 # Serves the plain functions of every operation.

@@ -42,12 +42,16 @@ class Estimator:
     @property
     def timings(self) -> list[Timing]:
         """The stages of this thread's last call, in the order run. Empty without `timing`."""
-        return [Timing(*row) for last in self._cache.workers()[-1:] for row in last.timings]
+        return [Timing(*row) for last in self._workers()[-1:] for row in last.timings]
 
     @property
     def workspace_bytes(self) -> int:
         """The working memory held for this thread, over all the devices and streams it used."""
-        return sum(worker.workspace_bytes for worker in self._cache.workers())
+        return sum(worker.workspace_bytes for worker in self._workers())
+
+    def _workers(self) -> list[Any]:
+        """Lists the workers, the latest used last."""
+        return self._cache.workers()
 
     def __reduce__(self) -> tuple[Callable[[], "Estimator"], tuple[()]]:
         subclass: Callable[..., Estimator] = type(self)

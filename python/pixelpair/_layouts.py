@@ -63,6 +63,16 @@ def field_layout(shape: tuple[int, ...], channels_first: bool) -> Layout:
     return Layout(tuple(sizes[axis] for axis in dimensions), Format.XY, _axes(dimensions))
 
 
+def dimension_names(shape: tuple[int, ...], channels_first: bool) -> str:
+    """Names the dimensions of a shape that `image_layout` accepts, from N, H, W and C."""
+    return _DIMENSIONS[channels_first][len(shape)]
+
+
+def named_layout(dimensions: str, sizes: dict[str, int], pixel_format: Format) -> Layout:
+    """Lays out an array with these of the dimensions N, H, W and C."""
+    return Layout(tuple(sizes[axis] for axis in dimensions), pixel_format, _axes(dimensions))
+
+
 def _axes(dimensions: str) -> tuple[int, ...]:
     return tuple(dimensions.find(axis) for axis in "NHWC")
 

@@ -1,10 +1,8 @@
-/* Checking the options of optical flow. */
+/* What follows from the options of optical flow. */
 #ifndef PXP_FLOW_OPTIONS_H
 #define PXP_FLOW_OPTIONS_H
 
 #include "pixelpair/flow.h"
-
-pxp_status pxp_flow_check_options(const pxp_flow_options *options, pxp_error *error);
 
 enum {
     PXP_MOST_STEP = 1000

@@ -7,8 +7,7 @@
 #include <stdint.h>
 
 enum {
-    NVOF_VERSION = 0x20,
-    NVOF_STEPS_PER_PIXEL = 32 /* a vector is two int16 */
+    NVOF_VERSION = 0x20
 };
 
 enum {

@@ -5,6 +5,10 @@
 
 #include "flow/kernels.h"
 
+enum {
+    PXP_NVOF_STEPS_PER_PIXEL = 32
+};
+
 PXP_BEGIN_ARGS
 
 typedef struct pxp_pack_args {

@@ -1,7 +1,6 @@
 #include "flow/nvof/plan.h"
 
 #include "flow/field.h"
-#include "flow/nvof/interface.h"
 #include "image/source.h"
 
 void pxp_plan_nvof_input(pxp_plan *plan, const pxp_nvof_buffers *buffers, const pxp_image frames[2],
@@ -20,7 +19,7 @@ pxp_field pxp_plan_nvof_field(pxp_plan *plan, const pxp_nvof_buffers *buffers, i
     const pxp_unpack_args args = {.from = *flow,
                                   .to = pxp_plan_field(plan, flow->width, flow->height, 2),
                                   .pixels_per_step =
-                                      1.0f / (float)(NVOF_STEPS_PER_PIXEL << buffers->octaves)};
+                                      1.0f / (float)(PXP_NVOF_STEPS_PER_PIXEL << buffers->octaves)};
     pxp_plan_section(plan, "convert", buffers->octaves);
     pxp_plan_add(plan, &pxp_unpack_vectors_kernel, &args, 2 * args.to.half / PXP_LANES,
                  args.to.height);

@@ -3,7 +3,6 @@
 #define PXP_FLOW_NVOF_KERNELS_VECTORS_H
 
 #include "flow/kernels/hints.h"
-#include "flow/nvof/interface.h"
 #include "flow/nvof/kernels.h"
 
 enum {
@@ -13,7 +12,7 @@ enum {
 
 PXP_INLINE vint pack_steps(vfloat pixels) {
     return vf_to_int(
-        vf_floor(vf_clamp(pixels * (float)NVOF_STEPS_PER_PIXEL + 0.5f, INT16_MIN, INT16_MAX)));
+        vf_floor(vf_clamp(pixels * (float)PXP_NVOF_STEPS_PER_PIXEL + 0.5f, INT16_MIN, INT16_MAX)));
 }
 
 PXP_INLINE vector known_or(vector hint, vector otherwise) {
