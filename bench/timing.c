@@ -50,17 +50,17 @@ pxp_image bench_place(pxp_context *context, pxp_image host) {
     return placed;
 }
 
-static double now(void) {
+double bench_milliseconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
 }
 
 static double time_call(pxp_context *context, bench_call *call, void *state, int turn) {
-    const double start = now();
+    const double start = bench_milliseconds();
     call(state, turn);
     REQUIRE(pxp_context_synchronize(context, &error));
-    return now() - start;
+    return bench_milliseconds() - start;
 }
 
 static int by_value(const void *a, const void *b) {
@@ -74,10 +74,10 @@ double bench_median(double *values, int count) {
 
 bench_times bench_measure(pxp_context *context, bench_call *call, void *state) {
     const double first = time_call(context, call, state, 0);
-    const double deadline = now() + MEASURING_MILLISECONDS;
+    const double deadline = bench_milliseconds() + MEASURING_MILLISECONDS;
     double times[MOST_CALLS];
     int count = 0;
-    for (; count < MOST_CALLS && (count < LEAST_CALLS || now() < deadline); count++)
+    for (; count < MOST_CALLS && (count < LEAST_CALLS || bench_milliseconds() < deadline); count++)
         times[count] = time_call(context, call, state, count + 1);
     const double median = bench_median(times, count);
     return (bench_times){first, times[0], median};

@@ -27,6 +27,9 @@ pxp_rendering bench_scene(int width, int height);
  * data. */
 pxp_image bench_place(pxp_context *context, pxp_image host);
 
+/* From a monotonic clock. */
+double bench_milliseconds(void);
+
 /* `turn` counts the calls, so that they can rotate their buffers. */
 typedef void bench_call(void *state, int turn);
 

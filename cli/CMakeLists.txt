@@ -23,7 +23,20 @@ add_executable(pixelpair_cli
   common/paths.c
   common/pipeline.c
   common/report.c
-  common/results.c)
+  common/results.c
+  flow/batch.c
+  flow/clips.c
+  flow/extract.c
+  flow/folder.c
+  flow/list.c
+  flow/manifest.c
+  flow/maps.c
+  flow/pair.c
+  flow/progress.c
+  flow/request.c
+  flow/source.c
+  flow/store.c
+  flow/survey.c)
 target_sources(pixelpair_cli PRIVATE stereo/diagnosis.c stereo/matcher.c stereo/rig.c)
 set_target_properties(pixelpair_cli PROPERTIES OUTPUT_NAME pixelpair)
 target_include_directories(pixelpair_cli PRIVATE .)

@@ -4,6 +4,34 @@
 #include <limits.h>
 #include <math.h>
 
+/* Such as "1 2 4" for 7. */
+static const char *list_grids(int grids, char text[CLI_NAME_SIZE]) {
+    int length = 0;
+    *text = '\0';
+    for (int grid = 1; grid <= grids; grid *= 2)
+        if (grids & grid)
+            length += snprintf(text + length, CLI_NAME_SIZE - (size_t)length, " %d", grid);
+    return text + (length > 0);
+}
+
+/* What the hardware flow engine supports, or why there is none. */
+static void report_engine(cli_report *report, int device) {
+    pxp_context_options options = pxp_context_defaults();
+    options.backend = PXP_BACKEND_CUDA;
+    options.cuda_device = device;
+    CLI_SCOPED(pxp_context_destroy) pxp_context *context = NULL;
+    pxp_nvof_info engine;
+    pxp_error said;
+    char key[CLI_NAME_SIZE], grids[CLI_NAME_SIZE], hint_grids[CLI_NAME_SIZE];
+    if (pxp_context_create(&options, &context, &said) == PXP_OK &&
+        pxp_nvof_describe(context, &engine, &said) == PXP_OK)
+        snprintf(said.message, sizeof said.message, "from %dx%d to %dx%d, grids %s, hint grids %s",
+                 engine.min_width, engine.min_height, engine.max_width, engine.max_height,
+                 list_grids(engine.grids, grids), list_grids(engine.hint_grids, hint_grids));
+    snprintf(key, sizeof key, "nvof:%d", device);
+    cli_report_text(report, key, said.message);
+}
+
 static pxp_status report_gpus(cli_report *report, pxp_error *error) {
     int count = 0;
     pxp_error absence;
@@ -19,6 +47,7 @@ static pxp_status report_gpus(cli_report *report, pxp_error *error) {
         snprintf(text, sizeof text, "%s, compute capability %d.%d, %zu MiB", gpu.name,
                  gpu.compute_major, gpu.compute_minor, gpu.memory_bytes >> 20);
         cli_report_text(report, key, text);
+        report_engine(report, i);
     }
     return PXP_OK;
 }

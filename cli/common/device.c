@@ -30,25 +30,28 @@ static pxp_status parse_device(const char *text, pxp_context_options *options, p
     return PXP_OK;
 }
 
-pxp_status cli_open_context(const cli_arguments *arguments, double core_seconds,
-                            pxp_context **context, pxp_error *error) {
+pxp_status cli_choose_device(const cli_arguments *arguments, double core_seconds,
+                             pxp_context_options *options, pxp_error *error) {
     const pxp_setting threads = {
         .name = "threads", .kind = PXP_SETTING_INT, .max = PXP_MAX_THREADS};
     const char *given = cli_text(arguments, "device"), *device = given ? given : "auto";
-    pxp_context_options options = pxp_context_defaults();
-    CLI_TRY(cli_value(arguments, threads, &options.threads, error));
-    CLI_TRY(parse_device(device, &options, error));
-    CLI_TRY(pxp_context_create(&options, context, error));
-    if (strcmp(device, "auto") != 0 ||
-        core_seconds / pxp_context_threads(*context) <= CUDA_START_SECONDS)
-        return PXP_OK;
-    pxp_context *gpu;
-    options.backend = PXP_BACKEND_CUDA;
-    if (pxp_context_create(&options, &gpu, NULL) == PXP_OK) {
-        pxp_context_destroy(context);
-        *context = gpu;
-    }
-    return PXP_OK;
+    CLI_SCOPED(pxp_context_destroy) pxp_context *cpu = NULL;
+    *options = pxp_context_defaults();
+    CLI_TRY(cli_value(arguments, threads, &options->threads, error));
+    CLI_TRY(pxp_context_create(options, &cpu, error));
+    options->threads = pxp_context_threads(cpu);
+    int gpus;
+    if (strcmp(device, "auto") == 0 && core_seconds / options->threads > CUDA_START_SECONDS &&
+        pxp_cuda_device_count(&gpus, NULL) == PXP_OK)
+        options->backend = PXP_BACKEND_CUDA;
+    return parse_device(device, options, error);
+}
+
+pxp_status cli_open_context(const cli_arguments *arguments, double core_seconds,
+                            pxp_context **context, pxp_error *error) {
+    pxp_context_options options;
+    CLI_TRY(cli_choose_device(arguments, core_seconds, &options, error));
+    return pxp_context_create(&options, context, error);
 }
 
 double cli_seconds(void) {

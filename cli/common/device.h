@@ -12,6 +12,10 @@ extern const cli_option cli_device_options[];
 pxp_status cli_open_context(const cli_arguments *arguments, double core_seconds,
                             pxp_context **context, pxp_error *error);
 
+/* The same choice without the context. `threads` is never left at 0. */
+pxp_status cli_choose_device(const cli_arguments *arguments, double core_seconds,
+                             pxp_context_options *options, pxp_error *error);
+
 /* From a monotonic clock. */
 double cli_seconds(void);
 

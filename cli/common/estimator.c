@@ -3,6 +3,7 @@
 #include "common/device.h"
 
 #include <math.h>
+#include <string.h>
 
 const cli_option cli_flow_options[] = {
     {"preset", 'p', "NAME",
@@ -32,12 +33,28 @@ static double core_seconds_a_pixel(const pxp_flow_options *options) {
     return at_full_size + ldexp(matching + refines * refining, -2 * options->dis.finest_level);
 }
 
+pxp_status cli_choose_flow_device(const cli_arguments *arguments, const pxp_flow_options *options,
+                                  double pixels, pxp_context_options *device, pxp_error *error) {
+    CLI_TRY(cli_choose_device(arguments, pixels * core_seconds_a_pixel(options), device, error));
+    const char *given = cli_text(arguments, "device");
+    if (options->engine == PXP_ENGINE_NVOF && (!given || strcmp(given, "auto") == 0))
+        device->backend = PXP_BACKEND_CUDA;
+    return PXP_OK;
+}
+
+pxp_status cli_estimator_open_on(const pxp_context_options *device, const pxp_flow_options *options,
+                                 cli_estimator *estimator, pxp_error *error) {
+    *estimator = (cli_estimator){0};
+    CLI_TRY(pxp_context_create(device, &estimator->context, error));
+    return pxp_flow_create(estimator->context, options, &estimator->flow, error);
+}
+
 pxp_status cli_estimator_open(const cli_arguments *arguments, const pxp_flow_options *options,
                               double pixels, cli_estimator *estimator, pxp_error *error) {
+    pxp_context_options device;
     *estimator = (cli_estimator){0};
-    CLI_TRY(cli_open_context(arguments, pixels * core_seconds_a_pixel(options), &estimator->context,
-                             error));
-    return pxp_flow_create(estimator->context, options, &estimator->flow, error);
+    CLI_TRY(cli_choose_flow_device(arguments, options, pixels, &device, error));
+    return cli_estimator_open_on(&device, options, estimator, error);
 }
 
 void cli_estimator_close(cli_estimator *estimator) {

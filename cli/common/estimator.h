@@ -22,6 +22,12 @@ typedef struct cli_estimator {
 pxp_status cli_estimator_open(const cli_arguments *arguments, const pxp_flow_options *options,
                               double pixels, cli_estimator *estimator, pxp_error *error);
 
+/* The same in two steps, for several estimators on one device. */
+pxp_status cli_choose_flow_device(const cli_arguments *arguments, const pxp_flow_options *options,
+                                  double pixels, pxp_context_options *device, pxp_error *error);
+pxp_status cli_estimator_open_on(const pxp_context_options *device, const pxp_flow_options *options,
+                                 cli_estimator *estimator, pxp_error *error);
+
 void cli_estimator_close(cli_estimator *estimator);
 
 #endif

@@ -79,9 +79,14 @@ static int compare_entries(const void *a, const void *b) {
     return cli_compare_naturally(*(char *const *)a, *(char *const *)b);
 }
 
-static void sort(cli_names *list) {
+void cli_names_sort(cli_names *list) {
     if (list->count)
         qsort(list->names, (size_t)list->count, sizeof *list->names, compare_entries);
+}
+
+bool cli_names_has(const cli_names *sorted, const char *name) {
+    return sorted->count &&
+           bsearch(&name, sorted->names, (size_t)sorted->count, sizeof name, compare_entries);
 }
 
 pxp_status cli_list_folder(const char *folder, cli_listing *listing, pxp_error *error) {
@@ -105,9 +110,9 @@ pxp_status cli_list_folder(const char *folder, cli_listing *listing, pxp_error *
         listing->images = arrays;
         arrays = (cli_names){0};
     }
-    sort(&listing->images);
-    sort(&listing->videos);
-    sort(&listing->folders);
+    cli_names_sort(&listing->images);
+    cli_names_sort(&listing->videos);
+    cli_names_sort(&listing->folders);
     return PXP_OK;
 }
 

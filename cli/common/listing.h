@@ -17,6 +17,11 @@ void cli_names_free(cli_names *list);
 /* As strcmp, but runs of digits compare as numbers, and case only breaks ties. */
 int cli_compare_naturally(const char *a, const char *b);
 
+/* In natural order. */
+void cli_names_sort(cli_names *list);
+
+bool cli_names_has(const cli_names *sorted, const char *name);
+
 /* By the extension, in either case. */
 bool cli_is_image_name(const char *path);
 bool cli_is_video_name(const char *path);

@@ -48,6 +48,11 @@ void cli_close_folder(DIR **folder) {
         closedir(*folder);
 }
 
+void cli_close_file(FILE **file) {
+    if (*file)
+        fclose(*file);
+}
+
 pxp_status cli_make_folder(const char *folder, pxp_error *error) {
     cli_path path;
     size_t length = 0;

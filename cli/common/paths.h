@@ -28,6 +28,7 @@ bool cli_is_same_file(const char *path, const char *other);
 
 /* For CLI_SCOPED. The pointer may hold NULL. */
 void cli_close_folder(DIR **folder);
+void cli_close_file(FILE **file);
 
 /* Makes the folder and those above it. */
 pxp_status cli_make_folder(const char *folder, pxp_error *error);

@@ -123,6 +123,42 @@ def test_a_hint_takes_effect():
     cv2.writeOpticalFlow("hint.flo", np.full((64, 600, 2), (200, 0), np.float32))
     assert median_error(flow_of(*PAIR)[:, :380], (200, 0)) > 50
     assert median_error(flow_of(*PAIR, "--hint", "hint.flo")[:, :380], (200, 0)) < CLOSE
+    cv2.writeOpticalFlow("coarse.flo", np.full((16, 150, 2), (200, 0), np.float32))
+    hinted = flow_of(*PAIR, "--hint", "coarse.flo", "--hint-grid", 4)
+    assert median_error(hinted[:, :380], (200, 0)) < CLOSE
+
+
+def test_directions():
+    run("flow", *PAIR, "-o", "a.npy", "--picture", "a.png", "--direction", "both")
+    assert median_error(np.load("a.npy")) < CLOSE
+    assert median_error(-np.load("a_backward.npy")) < CLOSE
+    assert read_rgb("a_backward.png").shape == FIRST.shape
+    assert median_error(-flow_of(*PAIR, "--direction", "backward")) < CLOSE
+    Path("second.png").rename("b_backward.png")
+    arguments = ["first.png", "b_backward.png", "-o", "b.png", "--direction", "both"]
+    assert "overwrite the input" in refused("flow", *arguments)
+
+
+def test_a_grid_keeps_vectors_in_input_pixels_and_resizing_does_not():
+    coarse, small = flow_of(*PAIR, "--grid", 8), flow_of(*PAIR, "--resize", "110x80")
+    assert (coarse.shape, small.shape) == ((20, 28, 2), (80, 110, 2))
+    assert median_error(coarse) < CLOSE
+    assert median_error(small, np.divide(SHIFT, 2)) < CLOSE
+
+
+def test_confidence_and_occlusion_mark_the_pixels_that_vanish():
+    covered = SECOND.copy()
+    covered[80:140, 130:190] = data.coffee()[200:260, 200:260]
+    write_rgb("second.png", covered)
+    for kind in ["npy", "png"]:
+        run("flow", *PAIR, "--confidence", f"c.{kind}", "--occlusion", f"o.{kind}")
+    confidence, occlusion = np.load("c.npy"), np.load("o.npy")
+    leaving, hidden, staying = np.s_[:, -4:], np.s_[95:130, 135:175], np.s_[5:, :100]
+    assert occlusion[leaving].mean() > 0.9
+    assert occlusion[staying].mean() < 0.05
+    assert 0 <= confidence[hidden].mean() < confidence[staying].mean() <= 1
+    assert_same(cv2.imread("c.png", -1), np.rint(255 * confidence).astype(np.uint8))
+    assert_same(cv2.imread("o.png", -1), 255 * occlusion)
 
 
 def test_timings_add_up_and_a_small_job_stays_on_the_cpu():
@@ -150,6 +186,7 @@ def test_timings_add_up_and_a_small_job_stays_on_the_cpu():
         ("first.png second.png --device gpu", "--device must be"),
         ("first.png second.png --device cuda:", "--device must be"),
         ("first.png second.png --device cuda", "CUDA"),
+        ("first.png second.png --engine nvof", "CUDA"),
     ],
 )
 def test_failures_name_their_cause_and_leave_nothing(arguments, cause, monkeypatch):
