@@ -8,15 +8,17 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
+  binding/calibration.cpp
   binding/context.cpp
   binding/flow.cpp
   binding/geometry.cpp
   binding/image.cpp
+  binding/io.cpp
   binding/jpeg.cpp
   binding/module.cpp
   binding/settings.cpp)
 target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${PIXELPAIR_WERROR}>:-Werror>)
-target_link_libraries(_native PRIVATE pixelpair)
+target_link_libraries(_native PRIVATE pixelpair_io)
 # The module keeps its copies of the core and of the CUDA runtime apart from any others loaded.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -3,6 +3,7 @@
 #ifndef PIXELPAIR_BINDING_H
 #define PIXELPAIR_BINDING_H
 
+#include "pixelpair/io.h"
 #include "pixelpair/pixelpair.h"
 
 #include <nanobind/nanobind.h>
@@ -43,6 +44,7 @@ template <typename Object, void (*destroy)(Object **)> struct Handle {
 };
 
 using Context = Handle<pxp_context, pxp_context_destroy>;
+using Geometry = Handle<pxp_geometry, pxp_geometry_destroy>;
 
 // A view of an array, which it keeps alive.
 struct Image {
@@ -52,6 +54,18 @@ struct Image {
 
 // Of a DLPack device type.
 pxp_memory memory_of(int device_type);
+
+// None is a zeroed image, which the library takes as absent.
+inline pxp_image view_of(nb::handle image) {
+    return image.is_none() ? pxp_image{} : nb::cast<const Image &>(image).view;
+}
+
+// nanobind lets None through only where an argument says so.
+inline const auto GIVEN = nb::arg();
+inline const auto OPTIONAL = nb::arg().none();
+
+// A path from os.fsencode.
+const char *path_of(const nb::bytes &path);
 
 // The options struct of any operation, with the table that describes it.
 struct Options {
@@ -78,6 +92,8 @@ nb::list list_timings(const pxp_timing *timings, int count);
 nb::tuple names_of(const char *const *names);
 
 void bind_context(nb::module_ &module);
+void bind_calibration(nb::module_ &module);
+void bind_io(nb::module_ &module);
 void bind_image(nb::module_ &module);
 void bind_settings(nb::module_ &module);
 void bind_flow(nb::module_ &module);

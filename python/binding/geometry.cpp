@@ -3,8 +3,6 @@
 
 #include <nanobind/stl/unique_ptr.h>
 
-using Geometry = Handle<pxp_geometry, pxp_geometry_destroy>;
-
 template <auto table, auto defaults> static Options default_options() {
     return {table(), std::make_shared<decltype(defaults())>(defaults())};
 }
@@ -15,18 +13,9 @@ static std::unique_ptr<Geometry> create_geometry(Context &context) {
     return geometry;
 }
 
-// None is a zeroed image, which geometry takes as absent.
-static pxp_image view_of(nb::handle image) {
-    return image.is_none() ? pxp_image{} : nb::cast<const Image &>(image).view;
-}
-
 static pxp_cameras cameras_of(const nb::list &images) {
     return {view_of(images[0]), view_of(images[1]), view_of(images[2]), view_of(images[3])};
 }
-
-// nanobind lets None through only where an argument says so.
-static const auto GIVEN = nb::arg();
-static const auto OPTIONAL = nb::arg().none();
 
 template <auto function>
 static void convert(Geometry &self, const Image &from, const nb::list &parameters,

@@ -4,7 +4,10 @@
 static PyObject *exception_for(pxp_status status) {
     switch (status) {
     case PXP_ERROR_ARGUMENT:
+    case PXP_ERROR_FORMAT:
         return PyExc_ValueError;
+    case PXP_ERROR_FILE:
+        return PyExc_OSError;
     case PXP_ERROR_MEMORY:
         return PyExc_MemoryError;
     default:
@@ -38,6 +41,8 @@ NB_MODULE(_native, module) {
     module.attr("VERSION") = pxp_version();
     bind_context(module);
     bind_image(module);
+    bind_io(module);
+    bind_calibration(module);
     bind_settings(module);
     bind_flow(module);
     bind_geometry(module);

@@ -5,6 +5,7 @@ array on the same device.
 """
 
 from ._cache import clear_cache
+from ._calibration import Calibration, RawCamera, read_calibration
 from ._depth import (
     CAMERA_SETTINGS,
     DepthGradients,
@@ -14,12 +15,25 @@ from ._depth import (
 )
 from ._devices import cuda_available, cuda_devices, get_threads, instruction_set, set_threads
 from ._estimator import Timing
+from ._files import (
+    read,
+    read_flow,
+    read_image,
+    read_map,
+    read_video,
+    write,
+    write_cloud,
+    write_video,
+)
 from ._flow import FLOW_PRESETS, FLOW_SETTINGS, FlowEstimator, flow, flow_sequence
 from ._flow_maps import FLOW_MAPS
 from ._jpeg import chroma_subsample, jpeg_distort
+from ._metrics import Score, error_map, error_picture, evaluate, flow_picture, map_picture
 from ._native import SCENE_CUT as _SCENE_CUT
 from ._native import VERSION as _VERSION
 from ._nvof import NvofInfo, nvof_info
+from ._render import RenderedScene, render_scene
+from ._rig import disparity_to_depth, disparity_to_points, rectification_maps, rectify
 from ._settings import Setting
 from ._warp import WARP_SETTINGS, WarpGradients, warp, warp_backward
 
@@ -35,9 +49,13 @@ __all__ = [
     "FLOW_SETTINGS",
     "SCENE_CUT",
     "WARP_SETTINGS",
+    "Calibration",
     "DepthGradients",
     "FlowEstimator",
     "NvofInfo",
+    "RawCamera",
+    "RenderedScene",
+    "Score",
     "Setting",
     "Timing",
     "WarpGradients",
@@ -47,14 +65,33 @@ __all__ = [
     "cuda_devices",
     "depth_to_flow",
     "depth_to_flow_backward",
+    "disparity_to_depth",
+    "disparity_to_points",
+    "error_map",
+    "error_picture",
+    "evaluate",
     "flow",
+    "flow_picture",
     "flow_sequence",
     "flow_to_depth",
     "get_threads",
     "instruction_set",
     "jpeg_distort",
+    "map_picture",
     "nvof_info",
+    "read",
+    "read_calibration",
+    "read_flow",
+    "read_image",
+    "read_map",
+    "read_video",
+    "rectification_maps",
+    "rectify",
+    "render_scene",
     "set_threads",
     "warp",
     "warp_backward",
+    "write",
+    "write_cloud",
+    "write_video",
 ]

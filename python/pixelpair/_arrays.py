@@ -34,7 +34,7 @@ class Call:
 
     def __init__(self, name: str, leader: object, device: object) -> None:
         self._leader_name, self._leader = name, leader
-        self._framework, self._gpu = _locate(name, leader)
+        self._framework, self._gpu = locate(name, leader)
         stream = 0 if self._gpu is None else self._framework.stream(self._gpu)
         self._place = place_for(device, self._gpu, stream)
 
@@ -81,7 +81,7 @@ class Call:
     def _check_beside_leader(self, name: str, array: object) -> None:
         if array is self._leader:
             return
-        framework, gpu = _locate(name, array)
+        framework, gpu = locate(name, array)
         if framework.name != self._framework.name or gpu != self._gpu:
             error = ValueError if framework.name == self._framework.name else TypeError
             raise error(
@@ -103,7 +103,8 @@ def is_on_gpu(value: object) -> bool:
     return framework is not None and framework.gpu(value) is not None
 
 
-def _locate(name: str, array: object) -> tuple[Framework, int | None]:
+def locate(name: str, array: object) -> tuple[Framework, int | None]:
+    """Finds an array's library, and its GPU or None."""
     array_type: type = type(array)
     framework = framework_of(array_type)
     if framework is None:

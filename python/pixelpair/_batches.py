@@ -85,6 +85,12 @@ class BatchCall(Call):
         shape, layout = _map_layout(self.batch, self.height, self.width, channels, dimensions)
         return self.shaped(name, self._checked(name, array, shape, layout), layout, self.dtype)
 
+    def read_mask(self, name: str, array: Any) -> Image:
+        """Views an argument of bool or uint8 with the leader's batch and size."""
+        shape, layout = _map_layout(self.batch, self.height, self.width, 1, "HW")
+        flat = self._framework.bools_as_bytes(self._checked(name, array, shape, layout))
+        return self.shaped(name, flat, layout, "uint8")
+
     def read_any_size(self, name: str, array: Any, dimensions: str) -> Image:
         """Views an argument whose shape starts with the leader's batch, of any type."""
         sample = tuple(array.shape[len(self.batch) :])

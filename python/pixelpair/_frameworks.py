@@ -44,6 +44,14 @@ class Framework:
         """Repeats `array` along its axes of size 1. NumPy hands CuPy's arrays on to CuPy."""
         return numpy.broadcast_to(array, shape)
 
+    def bools_as_bytes(self, array: Any) -> Any:
+        """Views an array of bool as uint8, and returns any other as it is."""
+        return array.view("uint8") if array.dtype == bool else array
+
+    def to_numpy(self, array: Any) -> Any:
+        """Returns the array's values in host memory, once they are ready."""
+        return numpy.asarray(array)
+
     def finish(self, context: Context) -> None:
         """Makes the work queued on `context` come before the library's next use of its arrays."""
 
@@ -77,6 +85,12 @@ class _Torch(Framework):
     def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
         return array.expand(shape)
 
+    def bools_as_bytes(self, array: Any) -> Any:
+        return array.view(self._torch.uint8) if array.dtype == self._torch.bool else array
+
+    def to_numpy(self, array: Any) -> Any:
+        return (array.float() if array.dtype == self._torch.bfloat16 else array).numpy(force=True)
+
 
 class _CuPy(Framework):
     name = "CuPy"
@@ -99,6 +113,9 @@ class _CuPy(Framework):
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
         with like.device:
             return self._cupy.empty(shape, dtype)
+
+    def to_numpy(self, array: Any) -> Any:
+        return array.get()
 
 
 class _Jax(Framework):

@@ -73,6 +73,25 @@ def named_layout(dimensions: str, sizes: dict[str, int], pixel_format: Format) -
     return Layout(tuple(sizes[axis] for axis in dimensions), pixel_format, _axes(dimensions))
 
 
+def mask_layout(images: Layout) -> Layout:
+    """Lays out one value for each pixel of `images`, with no axis of channels."""
+    shape = tuple(images.shape[axis] for axis in images.axes[:3] if axis >= 0)
+    return Layout(shape, Format.GRAY, _axes("NHW"[-len(shape) :]))
+
+
+def single_layout(name: str, shape: tuple[int, ...], order: str, channels_first: bool) -> Layout:
+    """Reads a shape as one image or map or, if it has two channels, as one flow."""
+    if len(shape) not in (2, 3):
+        dimensions = ", ".join(_DIMENSIONS[channels_first][3])
+        raise ValueError(f"{name} has shape {shape}, but must be (H, W) or ({dimensions})")
+    channels, opposite = (shape[0], shape[-1]) if channels_first else (shape[-1], shape[0])
+    if len(shape) == 3 and channels == 2:
+        return field_layout(shape, channels_first)
+    if len(shape) == 3 and opposite == 2 and channels not in _FORMATS[order]:
+        raise ValueError(f"{name} has shape {shape}: pass channels_first={not channels_first}")
+    return image_layout(name, shape, order, channels_first)
+
+
 def _axes(dimensions: str) -> tuple[int, ...]:
     return tuple(dimensions.find(axis) for axis in "NHWC")
 
