@@ -14,8 +14,9 @@ function(pixelpair_add_kernels target)
   foreach(file IN LISTS ARGN)
     set(copy ${CMAKE_CURRENT_BINARY_DIR}/kernels/${file})
     set(body "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${file}\"\n")
-    # Vectors never cross a call that is not inlined, so their ABI does not matter.
-    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+    # Vectors never leave their file, so their ABI does not matter.
+    set_source_files_properties(${file} PROPERTIES
+                                COMPILE_OPTIONS "-Wno-psabi;$<$<CONFIG:Release>:-O2>")
     target_sources(${target} PRIVATE ${file})
     foreach(isa IN LISTS PIXELPAIR_ISAS)
       file(CONFIGURE OUTPUT ${copy}.${isa}.c CONTENT "#define PXP_KERNEL_ISA ${isa}\n${body}")

@@ -14,8 +14,14 @@
 #include <arm_neon.h>
 #endif
 
+#ifdef PXP_KERNEL_ISA
 #define PXP_INLINE static inline __attribute__((always_inline, unused))
 #define PXP_UNROLL _Pragma("GCC unroll 16")
+#else
+/* The baseline is there to be right. Unrolled lane by lane, it would take most of a build. */
+#define PXP_INLINE static __attribute__((unused))
+#define PXP_UNROLL
+#endif
 
 typedef float vfloat __attribute__((vector_size(PXP_LANES * 4)));
 typedef int32_t vint __attribute__((vector_size(PXP_LANES * 4)));
