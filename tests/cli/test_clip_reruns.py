@@ -3,6 +3,7 @@
 import fcntl
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -17,24 +18,35 @@ def visible(files):
     return {name: body for name, body in files.items() if not name.startswith((".", "manifest"))}
 
 
+def start_stalling(*arguments):
+    """Starts the program in a group of its own, with an ffmpeg that stalls in its 11th frame."""
+    stalling = Path("bin/ffmpeg").absolute()
+    stalling.parent.mkdir()
+    real = shutil.which("ffmpeg")
+    stalling.write_text(f'#!/bin/sh\n"{real}" "$@" | {{ head -c 200000; sleep 60; }}\n')
+    stalling.chmod(0o755)
+    return subprocess.Popen(
+        [PROGRAM, *arguments],
+        stdout=subprocess.DEVNULL,
+        env={**os.environ, "PATH": f"{stalling.parent}:{os.environ['PATH']}"},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
 @pytest.mark.parametrize(
     "options",
     ["--step 2", "--temporal-hints on", "--format denseflow --bound 2 --confidence stack"],
 )
 def test_a_stopped_run_leaves_whole_files_and_resumes_to_the_same_bytes(options, number):
-    write_video("a.mp4", make_frames(150))
+    write_video("a.mp4", make_frames(20))
     command = ["flow", "a.mp4", "--threads", "2", *options.split(), "-o"]
     run(*command, "whole")
-    # The output is a folder from the start, so that its growth can be watched.
-    Path("out").mkdir()
-    process = subprocess.Popen([PROGRAM, *command, "out"], stdout=subprocess.DEVNULL)
-    while len(list(Path("out").iterdir())) < 10 and process.poll() is None:
-        process.send_signal(signal.SIGCONT)
+    process = start_stalling(*command, "out")
+    while len(list(Path().glob("out/flow_*"))) < 8 and process.poll() is None:
         time.sleep(0.001)
-        process.send_signal(signal.SIGSTOP)
-    process.send_signal(number)
-    process.send_signal(signal.SIGCONT)
+    os.killpg(process.pid, number)
     assert (process.wait(60), finished()) == (-number, [])
     left, whole = contents("out"), contents("whole")
     assert visible(left).items() < whole.items()
