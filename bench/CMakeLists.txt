@@ -1,4 +1,5 @@
 add_executable(pixelpair_bench main.c streaming.c timing.c
+  stereo.c
   flow.c
   jpeg.c
   geometry.c)

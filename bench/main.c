@@ -11,6 +11,7 @@ static const struct {
 } SUITES[] = {
     {"flow", bench_flow},
     {"flow-options", bench_flow_options},
+    {"stereo", bench_stereo},
     {"geometry", bench_geometry},
     {"jpeg", bench_jpeg},
 };

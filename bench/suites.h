@@ -6,6 +6,7 @@
 
 void bench_flow(pxp_context *context);
 void bench_flow_options(pxp_context *context);
+void bench_stereo(pxp_context *context);
 void bench_geometry(pxp_context *context);
 void bench_jpeg(pxp_context *context);
 

@@ -7,7 +7,7 @@
 
 /* What the planes of the coarsest level start from. */
 typedef enum pxp_plane_start {
-    PXP_START_SEARCH, /* the best of all whole disparities, facing the camera */
+    PXP_START_SCAN, /* the best of all whole disparities, facing the camera */
     PXP_START_RANDOM
 } pxp_plane_start;
 
@@ -21,9 +21,10 @@ typedef struct pxp_patchmatch_options {
     int levels;    /* of the pyramid; 0 follows the image's width */
     int tile_size; /* pixels that share a plane, along each side: 1, 2, 4 or 8 */
     pxp_plane_start start;
+    int scans; /* of 32 disparities each, by a tile that the coarser level does not explain */
     int seed;
 
-    /* The support window, in which a sample's weight is exp(-RGB distance / color_scale) */
+    /* The support window at the full size, in which a sample's weight is exp(-RGB distance / color_scale) */
     int window_width, window_height;
     int column_step, row_step; /* between samples */
     float color_scale;
@@ -36,10 +37,10 @@ typedef struct pxp_patchmatch_options {
     float smoothness;     /* the cost of parting from a neighbour, where a mismatch costs 1 */
 
     /* Iterations: each tries the neighbours' planes, then changes to the best */
-    pxp_plane_order order;
+    pxp_plane_order plane_order;
     int iterations;        /* at the full size */
     int coarse_iterations; /* at each other level */
-    int pixel_iterations;  /* with a plane per pixel, after those with tiles */
+    int pixel_iterations;  /* in which pixels trade planes, after those with tiles */
     int refinements;       /* rounds of four changes, in each iteration */
     bool view_propagation; /* one of the changes is the other view's plane */
 

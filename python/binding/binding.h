@@ -97,6 +97,7 @@ void bind_io(nb::module_ &module);
 void bind_image(nb::module_ &module);
 void bind_settings(nb::module_ &module);
 void bind_flow(nb::module_ &module);
+void bind_stereo(nb::module_ &module);
 void bind_geometry(nb::module_ &module);
 void bind_jpeg(nb::module_ &module);
 

@@ -45,6 +45,7 @@ NB_MODULE(_native, module) {
     bind_calibration(module);
     bind_settings(module);
     bind_flow(module);
+    bind_stereo(module);
     bind_geometry(module);
     bind_jpeg(module);
 }

@@ -35,6 +35,7 @@ from ._nvof import NvofInfo, nvof_info
 from ._render import RenderedScene, render_scene
 from ._rig import disparity_to_depth, disparity_to_points, rectification_maps, rectify
 from ._settings import Setting
+from ._stereo import STEREO_PRESETS, STEREO_SETTINGS, StereoMatcher, StereoResult, stereo
 from ._warp import WARP_SETTINGS, WarpGradients, warp, warp_backward
 
 __version__: str = _VERSION
@@ -48,6 +49,8 @@ __all__ = [
     "FLOW_PRESETS",
     "FLOW_SETTINGS",
     "SCENE_CUT",
+    "STEREO_PRESETS",
+    "STEREO_SETTINGS",
     "WARP_SETTINGS",
     "Calibration",
     "DepthGradients",
@@ -57,6 +60,8 @@ __all__ = [
     "RenderedScene",
     "Score",
     "Setting",
+    "StereoMatcher",
+    "StereoResult",
     "Timing",
     "WarpGradients",
     "chroma_subsample",
@@ -89,6 +94,7 @@ __all__ = [
     "rectify",
     "render_scene",
     "set_threads",
+    "stereo",
     "warp",
     "warp_backward",
     "write",

@@ -9,6 +9,8 @@ VERSION: str
 MAX_THREADS: int
 FLOW_PRESETS: tuple[str, ...]
 SCENE_CUT: float
+STEREO_PRESETS: tuple[str, ...]
+AUTO_DISPARITY: int
 
 def cuda_devices() -> list[str]: ...
 
@@ -77,6 +79,23 @@ class Jpeg:
 
 def jpeg_options() -> Options: ...
 def create_jpeg(context: Context, /) -> Jpeg: ...
+
+class Stereo:
+    def compute(
+        self,
+        left: Image,
+        right: Image,
+        left_results: tuple[Image | None, ...],
+        right_results: tuple[Image | None, ...],
+        /,
+    ) -> None: ...
+    @property
+    def timings(self) -> list[tuple[str, int, float]]: ...
+    @property
+    def workspace_bytes(self) -> int: ...
+
+def stereo_options(preset: str, /) -> Options: ...
+def create_stereo(context: Context, options: Options, timing: bool, /) -> Stereo: ...
 
 class Flow:
     def compute(

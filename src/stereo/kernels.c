@@ -1,3 +1,5 @@
+#define PXP_LOCKSTEP
+
 #include "runtime/entry.h"
 #include "stereo/kernels/check.h"
 #include "stereo/kernels/choose.h"
@@ -10,7 +12,7 @@
 #include "stereo/kernels/start.h"
 
 PXP_KERNEL(describe_pixels, pxp_features_args, 40)
-PXP_KERNEL(search_disparities, pxp_search_args, 800)
+PXP_KERNEL(scan_disparities, pxp_search_args, 800)
 PXP_KERNEL(draw_planes, pxp_search_args, 20)
 PXP_KERNEL(inherit_planes, pxp_search_args, 200)
 PXP_KERNEL(improve_planes, pxp_search_args, 300)

@@ -12,7 +12,8 @@ enum {
     PXP_FEATURE_RUNS = 2 * PXP_PHASES,    /* each with every second pixel */
     PXP_VIEW_RUNS = PXP_FEATURE_RUNS + 2, /* the colours of the even and the odd pixels follow */
     PXP_GRADIENT_UNITS = 4,               /* to a grey level per pixel */
-    PXP_MAP_GUARD = 128 /* entries that may be read before and after a map's row */
+    PXP_STEEPEST_FALLOFF = INT32_MAX / (3 * 256), /* times a colour distance, it fits a word */
+    PXP_MAP_GUARD = 32 /* entries that may be read before and after a map */
 };
 
 PXP_BEGIN_ARGS
@@ -38,9 +39,8 @@ typedef struct pxp_plane_map {
 typedef struct pxp_cost {
     int limits, weights; /* of the census in the lower half, and of the gradients in the upper */
     int color_limit, color_weight;
-    int outside; /* the cost of a sample that leaves the other view */
+    int highest; /* cost of a sample */
     int falloff; /* of the support weights, for each level of colour distance */
-    float scale; /* makes the highest cost 1 */
     int columns, rows, column_step, row_step; /* of the window's samples */
     float smoothness;
 } pxp_cost;
@@ -60,8 +60,9 @@ typedef struct pxp_search_args {
     int parity;      /* of the left view's tiles or rows to update */
     int backwards;   /* whether rows are swept from the right */
     int refinements, view_propagation;
-    int probes;     /* rounds of eight disparities that a tile tries besides its parents' */
-    float reach;    /* of the first random change, in pixels */
+    int scans;   /* slices of the range that a badly matched tile scans */
+    float reach; /* of the first random change, in pixels */
+    int unused;
     int open_range; /* whether the highest disparity is unknown */
 } pxp_search_args;
 
@@ -69,12 +70,13 @@ typedef struct pxp_search_args {
 typedef struct pxp_finish_args {
     pxp_features features;
     pxp_plane_map from, to;
+    size_t masks; /* a word for each strip of eight pixels, with a bit for each valid one */
     pxp_cost cost;
     pxp_range range;
-    size_t masks; /* a word for each strip of eight pixels, with a bit for each valid one */
-    int first_view;
-    int spacing; /* between the samples of a filter */
-    int enabled, last;
+    int first_view, unused;
+    int spacing;   /* between the samples of a filter */
+    int checks;    /* whether the stage may take a pixel's validity */
+    int gaps_only; /* whether it leaves strips alone whose pixels are all valid */
 } pxp_finish_args;
 
 /* An image to write to, or none if `data` is NULL. */
@@ -92,7 +94,7 @@ typedef struct pxp_results_args {
 PXP_END_ARGS
 
 extern const pxp_kernel pxp_describe_pixels_kernel;
-extern const pxp_kernel pxp_search_disparities_kernel, pxp_draw_planes_kernel;
+extern const pxp_kernel pxp_scan_disparities_kernel, pxp_draw_planes_kernel;
 extern const pxp_kernel pxp_inherit_planes_kernel;
 extern const pxp_kernel pxp_improve_planes_kernel, pxp_sweep_planes_kernel;
 extern const pxp_kernel pxp_fit_planes_kernel, pxp_choose_planes_kernel;

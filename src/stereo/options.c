@@ -13,7 +13,7 @@
 #define CHOICE(name, choices, help) \
     { #name, help, PXP_SETTING_CHOICE, FIELD(patchmatch.name), 0, 0, choices }
 
-static const char *const STARTS[] = {"search", "random", NULL};
+static const char *const STARTS[] = {"scan", "random", NULL};
 static const char *const ORDERS[] = {"red-black", "rows", NULL};
 
 static const pxp_setting SETTINGS[] = {
@@ -28,9 +28,10 @@ static const pxp_setting SETTINGS[] = {
     INT(levels, 0, 10, "levels of the pyramid; 0 follows the size"),
     INT(tile_size, 1, 8, "1, 2, 4 or 8 pixels a side share a plane"),
     CHOICE(start, STARTS, "start from the best whole disparity, or from random planes"),
+    INT(scans, 0, 8, "searches of 32 disparities where a tile matches badly, for thin things"),
     INT(seed, 0, 1 << 24, "of the random numbers"),
-    INT(window_width, 3, 64, "of the support window, in pixels"),
-    INT(window_height, 3, 64, "of the support window, in pixels"),
+    INT(window_width, 3, 64, "of the support window at the full size, in pixels"),
+    INT(window_height, 3, 64, "of the support window at the full size, in pixels"),
     INT(column_step, 1, 2, "pixels between the window's samples, across"),
     INT(row_step, 1, 4, "pixels between the window's samples, down"),
     FLOAT(color_scale, 5, 1000, "the colour distance at which a sample's support falls to 1/e"),
@@ -41,10 +42,10 @@ static const pxp_setting SETTINGS[] = {
     FLOAT(gradient_limit, 0.25, 16, "gradient distances stop at this many levels a pixel"),
     INT(color_limit, 1, 64, "colour distances stop at this many levels"),
     FLOAT(smoothness, 0, 1, "the cost of parting from a neighbour's plane"),
-    CHOICE(order, ORDERS, "update planes as a checkerboard, or in sweeps along the rows"),
+    CHOICE(plane_order, ORDERS, "update planes as a checkerboard, or in sweeps along the rows"),
     INT(iterations, 0, 32, "at the full size"),
     INT(coarse_iterations, 0, 32, "at each other level"),
-    INT(pixel_iterations, 0, 32, "with a plane per pixel, after those with tiles"),
+    INT(pixel_iterations, 0, 32, "in which pixels trade planes, after those with tiles"),
     INT(refinements, 0, 4, "rounds of four changes to a plane, in each iteration"),
     SWITCH(view_propagation, "try the other view's plane"),
     INT(plane_fits, 0, 4, "passes that fit each plane to those around it"),

@@ -16,6 +16,7 @@ pxp_stereo_options pxp_stereo_defaults(void) {
     return (pxp_stereo_options){.max_disparity = PXP_AUTO_DISPARITY,
                                 .dense = true,
                                 .patchmatch = {.tile_size = 8,
+                                               .scans = 1,
                                                .window_width = 16,
                                                .window_height = 12,
                                                .column_step = 2,
@@ -38,11 +39,22 @@ pxp_stereo_options pxp_stereo_defaults(void) {
 }
 
 static void make_fast(pxp_patchmatch_options *method) {
-    method->tile_size = 8;
+    method->iterations = 1;
+    method->coarse_iterations = 1;
+    method->medians = 1;
 }
 
 static void make_best(pxp_patchmatch_options *method) {
     method->tile_size = 4;
+    method->scans = 2;
+    method->window_width = 8;
+    method->window_height = 11;
+    method->column_step = 1;
+    method->row_step = 1;
+    method->iterations = 3;
+    method->coarse_iterations = 3;
+    method->pixel_iterations = 1;
+    method->medians = 3;
 }
 
 /* Bleyer, Rhemann and Rother, "PatchMatch Stereo", BMVC 2011. Their cost is 0.1 min(colour, 10) +
@@ -61,7 +73,7 @@ static void make_classic(pxp_patchmatch_options *method) {
                                        .census_limit = 16,
                                        .gradient_limit = 2,
                                        .color_limit = 10,
-                                       .order = PXP_ORDER_ROWS,
+                                       .plane_order = PXP_ORDER_ROWS,
                                        .iterations = 3,
                                        .refinements = 2,
                                        .view_propagation = true,

@@ -1,6 +1,8 @@
 target_sources(pixelpair PRIVATE
+  stereo/finish.c
   stereo/matcher.c
   stereo/options.c
   stereo/plan.c
-  stereo/presets.c)
+  stereo/presets.c
+  stereo/search.c)
 pixelpair_add_kernels(pixelpair stereo/kernels.c)

@@ -1,4 +1,5 @@
 add_executable(test_checkasm checkasm.c main.c
+  stereo.c
   geometry.c
   jpeg.c
   flow.c)

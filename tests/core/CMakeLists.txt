@@ -1,4 +1,5 @@
 add_subdirectory(flow)
+add_subdirectory(stereo)
 pixelpair_add_test(warp warp.c LIBRARIES test_support)
 
 find_package(JPEG REQUIRED)

@@ -85,9 +85,40 @@ PXP_INLINE vint vi_mixed_distance(vint a, vint b, int limits, vint weights) {
 #endif
 }
 
-/* Shifts the words left by one, and puts the sign bit of `value` lowest. */
-PXP_INLINE vint vi_append_sign(vint words, vfloat value) {
-    return (vint)((lanes_unsigned)words << 1 | (lanes_unsigned)value >> 31);
+/* The two signed halves of each word times `low` and `high`, summed. Both are from -128 to 127. */
+PXP_INLINE vint vi_dot_halves(vint words, int low, int high) {
+#if LANES_AVX2
+    return (vint)_mm256_madd_epi16((__m256i)words,
+                                   _mm256_set1_epi32((low & 0xffff) + high * 65536));
+#else
+    return ((vint)((lanes_unsigned)words << 16) >> 16) * low + (words >> 16) * high;
+#endif
+}
+
+/* Sixteen steps, from a `state` of zero, collect the sign bits of sixteen values. The state means
+ * nothing until vi_collected_signs turns it into those bits, the first one lowest. */
+PXP_INLINE vint vi_collect_sign(vint state, vfloat value) {
+#if LANES_AVX2
+    return (vint)_mm256_avg_epu16((__m256i)state, (__m256i)((vint)value >> 31));
+#else
+    return state >> 1 | (((vint)value >> 16) & 0x8000);
+#endif
+}
+
+PXP_INLINE vint vi_collected_signs(vint state) {
+    return state & 0xffff;
+}
+
+/* Lane i writes to[i] if its mask holds. */
+PXP_INLINE void vi_store_words_where(vmask mask, int32_t *to, vint words) {
+#if LANES_AVX2
+    _mm256_maskstore_epi32(to, (__m256i)mask, (__m256i)words);
+#else
+    EACH_LANE(lane) {
+        if (mask[lane])
+            to[lane] = words[lane];
+    }
+#endif
 }
 
 /* The first `count` lanes write their lowest byte to to + i * stride. */

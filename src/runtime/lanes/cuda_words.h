@@ -29,8 +29,21 @@ PXP_INLINE vint vi_mixed_distance(vint a, vint b, int limits, vint weights) {
            min(bytes, limits >> 16) * (weights >> 16);
 }
 
-PXP_INLINE vint vi_append_sign(vint words, vfloat value) {
-    return (int)__funnelshift_l(__float_as_uint(value), (uint32_t)words, 1);
+PXP_INLINE vint vi_dot_halves(vint words, int low, int high) {
+    return __dp2a_lo(words, (low & 255) + high * 256, 0);
+}
+
+PXP_INLINE vint vi_collect_sign(vint state, vfloat value) {
+    return (int)__funnelshift_l(__float_as_uint(value), (uint32_t)state, 1);
+}
+
+PXP_INLINE vint vi_collected_signs(vint state) {
+    return (int)(__brev((uint32_t)state) >> 16);
+}
+
+PXP_INLINE void vi_store_words_where(vmask mask, int32_t *to, vint words) {
+    if (mask)
+        to[vi_lanes()] = words;
 }
 
 PXP_INLINE void vi_store_strided_bytes(char *to, ptrdiff_t stride, int count, vint words) {

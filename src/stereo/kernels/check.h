@@ -1,9 +1,21 @@
-/* The left-right check, which turns each pixel's cost into a confidence. A pixel is valid if the
- * other view has the same disparity where it leads, and its cost is low enough. */
+/* The left-right check, which turns each pixel's cost into a confidence:
+ *
+ *   confidence = 1 - max(gap / WIDEST_GAP, cost / HIGHEST_COST)
+ *
+ * where the gap is to the other view's disparity at the match. A pixel is valid if that is
+ * positive, and if the match is not at the image's very edge, where features are made up. */
 #ifndef PXP_STEREO_KERNELS_CHECK_H
 #define PXP_STEREO_KERNELS_CHECK_H
 
 #include "stereo/kernels/planes.h"
+
+enum {
+    EDGE_MARGIN = 3
+};
+
+static const float WIDEST_GAP = 0.8f;
+static const float HIGHEST_COST = 0.8f;
+static const float LEAST_CONFIDENCE = 0.01f;
 
 /* The masks of a row of strips. */
 PXP_INLINE int32_t *check_masks(const pxp_finish_args *args, pxp_site site, map_strip at) {
@@ -11,26 +23,38 @@ PXP_INLINE int32_t *check_masks(const pxp_finish_args *args, pxp_site site, map_
            (ptrdiff_t)(at.view * args->from.rows + at.y) * (args->from.stride / PXP_LANES);
 }
 
-/* Changes the scores of `from` in place. */
+/* Changes the scores of `from` in place. Lanes past the row's end get the plane of its last pixel,
+ * so that later stages need not tell them apart. */
 PXP_INLINE void check_views(const pxp_finish_args *args, pxp_site site) {
     const pxp_plane_map *map = &args->from;
     const map_strip at = strip_of(map, args->first_view, site);
-    const plane_arrays own = map_arrays(map, site, at.view);
+    const plane_arrays arrays = map_arrays(map, site, at.view);
+    const packed_planes own = packed_load(arrays, at.index);
     const vint x = vi_lanes() + at.x;
     const vmask exists = vi_within(x, map->columns);
-    const vfloat disparity = vf_or_zero(exists, vf_load(own.disparity + at.index));
+    const vfloat disparity = vf_or_zero(exists, own.disparity);
     const vint target = vf_to_int(vf_floor(vi_to_float(x) + 0.5f - disparity * view_sign(at.view)));
     const float *other = map_arrays(map, site, 1 - at.view).disparity + (at.index - at.x);
     const vfloat gap =
         vf_abs(floats_gather(other, vi_clamp(target, 0, map->columns - 1)) - disparity);
-    const vfloat cost = vf_load(own.score + at.index);
-    const vfloat doubt = vf_max(gap * (1.0f / 0.8f), cost * (1.0f / 0.8f));
-    const vmask passes = vi_within(target - 3, map->columns - 2 * 3) & vf_below(doubt, 1.0f);
-    const vmask valid = args->enabled ? exists & passes : exists;
-    vf_store(own.score + at.index, vf_or_zero(valid, vf_max(1.0f - doubt, vf_set(0.01f))));
+    const vfloat confidence =
+        1.0f - vf_max(gap * (1.0f / WIDEST_GAP), own.score * (1.0f / HIGHEST_COST));
+    vmask valid = exists;
+    if (args->checks)
+        valid = valid & vf_above(confidence, 0.0f) &
+                vi_within(target - EDGE_MARGIN, map->columns - 2 * EDGE_MARGIN);
+    vf_store(arrays.score + at.index,
+             vf_or_zero(valid, vf_max(confidence, vf_set(LEAST_CONFIDENCE))));
     const unsigned bits = vm_bits(valid);
     if (lanes_leader())
         check_masks(args, site, at)[site.column] = (int32_t)bits;
+
+    if (at.x + PXP_LANES > map->columns) {
+        const int last = at.index - at.x + map->columns - 1;
+        vi_store_words_where(vm_not(exists), (int32_t *)arrays.disparity + at.index,
+                             vf_bits(vf_set(arrays.disparity[last])));
+        vi_store_words_where(vm_not(exists), arrays.slopes + at.index, vi_set(arrays.slopes[last]));
+    }
 }
 
 #endif

@@ -15,11 +15,12 @@
 
 enum {
     HALF_LANES = PXP_LANES / 2,
-    EXPONENT_OF_ONE = 0x3f800000
+    EXPONENT_OF_ONE = 0x3f800000,
+    DEEPEST_DROP = 16 << 23 /* likeness stops at 2^-16 */
 };
 
 PXP_INLINE ptrdiff_t features_row_stride(const pxp_features *features) {
-    return PXP_VIEWS * PXP_VIEW_RUNS * features->pitch;
+    return (ptrdiff_t)PXP_VIEWS * PXP_VIEW_RUNS * features->pitch;
 }
 
 /* Row y of both views. */
@@ -55,7 +56,7 @@ PXP_INLINE vint colors_load(const pxp_features *features, const int32_t *row, in
 /* About exp(-distance / scale), where falloff = 2^23 / (scale ln 2): the bits of a float are nearly
  * its logarithm. */
 PXP_INLINE vfloat color_likeness(vint a, vint b, int falloff) {
-    const vint drop = vi_min(vi_byte_distance(a, b) * falloff, vi_set(16 << 23));
+    const vint drop = vi_min(vi_byte_distance(a, b) * falloff, vi_set(DEEPEST_DROP));
     return vf_from_bits(EXPONENT_OF_ONE - drop);
 }
 

@@ -12,6 +12,11 @@ enum {
     FIT_RADIUS = 2
 };
 
+static const float FIT_TOLERANCE = 1.0f;
+static const float FIT_RIDGE = 0.3f;
+/* A wide lattice would flatten curved surfaces, so it moves the disparity only by this share. */
+static const float WIDE_FIT_GAIN = 0.5f;
+
 /* Weighted sums over the lattice, whose coordinates are u and v. */
 typedef struct fit_sums {
     vfloat one, u, v, uu, uv, vv, r, ru, rv;
@@ -20,8 +25,7 @@ typedef struct fit_sums {
 PXP_INLINE void fit_add_row(const pxp_finish_args *args, plane_arrays arrays, map_strip at,
                             planes own, int v, fit_sums *sums) {
     const float step = (float)(args->spacing << args->from.shift);
-    const float tolerance = 1.0f;
-    const float sharpness = -1.0f / (tolerance * tolerance);
+    const float sharpness = -1.0f / (FIT_TOLERANCE * FIT_TOLERANCE);
     const int middle = at.index + v * args->spacing * args->from.stride;
     vfloat one = vf_zero(), first = one, second = one, rise = one, moment = one;
     PXP_UNROLL
@@ -29,7 +33,7 @@ PXP_INLINE void fit_add_row(const pxp_finish_args *args, plane_arrays arrays, ma
         const vmask exists = vi_within(vi_lanes() + (at.x + u * args->spacing), args->from.columns);
         const vfloat expected = planes_at(own, vf_set((float)u * step), vf_set((float)v * step));
         const vfloat r =
-            vf_or_zero(exists, vf_load(arrays.disparity + middle + u * args->spacing) - expected);
+            vf_or_zero(exists, vf_load(arrays.disparity + (middle + u * args->spacing)) - expected);
         vfloat weight =
             vf_or_zero(exists, vf_max(vf_fma(r * r, vf_set(sharpness), vf_set(1.0f)), vf_zero()));
         one += weight;
@@ -51,16 +55,16 @@ PXP_INLINE void fit_add_row(const pxp_finish_args *args, plane_arrays arrays, ma
 }
 
 PXP_INLINE planes fit_solve(const pxp_finish_args *args, planes own, const fit_sums *sums) {
-    const vfloat share = 1.0f / vf_max(sums->one, vf_set(0.01f));
+    const vfloat share = vf_tame_reciprocal(vf_max(sums->one, vf_set(1.0f)));
     const vfloat u = sums->u * share, v = sums->v * share, r = sums->r * share;
-    const vfloat uu = sums->uu - u * sums->u + 1.0f, vv = sums->vv - v * sums->v + 1.0f;
+    const vfloat uu = sums->uu - u * sums->u + FIT_RIDGE, vv = sums->vv - v * sums->v + FIT_RIDGE;
     const vfloat uv = sums->uv - u * sums->v;
     const vfloat ru = sums->ru - r * sums->u, rv = sums->rv - r * sums->v;
-    const vfloat inverse = 1.0f / (uu * vv - uv * uv);
+    const vfloat inverse = vf_tame_reciprocal(uu * vv - uv * uv);
     const vfloat along_u = (ru * vv - rv * uv) * inverse, along_v = (rv * uu - ru * uv) * inverse;
+    const float gain = args->spacing == 1 ? 1.0f : WIDE_FIT_GAIN;
     const float per_pixel = 1.0f / (float)(args->spacing << args->from.shift);
-    const planes fitted = {own.disparity +
-                               (r - along_u * u - along_v * v) * (args->spacing == 1 ? 1.0f : 0.5f),
+    const planes fitted = {own.disparity + (r - along_u * u - along_v * v) * gain,
                            own.slope_x + along_u * per_pixel, own.slope_y + along_v * per_pixel};
     return planes_limited(fitted, args->range);
 }

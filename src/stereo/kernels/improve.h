@@ -1,7 +1,7 @@
 /* An iteration of PatchMatch. A tile tries its neighbours' planes, and then changes to the best:
  * the plane through its neighbours, the other view's plane, and random steps of shrinking size.
  *
- *   energy = cost + smoothness * sum over the four neighbours of likeness * min(gap, limit)
+ *   energy = cost + smoothness * sum over the four neighbours of likeness * min(gap / limit, 1)
  *
  * where the gap is the mean distance between two planes at their two anchors.
  *
@@ -27,22 +27,29 @@ enum {
     LANE_OTHER_VIEW
 };
 
+static const float WIDEST_SMOOTH_GAP = 1.67f; /* the limit above, in pixels */
+static const float LEAST_BOND = 0.05f;        /* added to the likeness */
+static const float FITTED_TOLERANCE = 2.0f;   /* a neighbour further off is on another surface */
+/* Each random step halves this often, and changes the slopes by these times its reach. */
+static const float STEP_HALVINGS = 1.5f;
+static const float TILT_ACROSS = 0.1f;
+static const float TILT_DOWN = 0.2f;
+
 typedef struct neighbours {
     planes plane;  /* anchored at the tile */
     vfloat offset; /* of their own anchors, along their axis */
     vfloat bond;   /* the weight of their smoothness term */
 } neighbours;
 
-/* Where the grid ends, the tile stands in for its neighbour. */
+/* The lanes after the four neighbours take three of the four directions, and go 3, 5, 7 or 9 tiles.
+ * Where the grid ends, the tile stands in for its neighbour. */
 PXP_INLINE neighbours improve_neighbours(const pxp_search_args *args, const tile *self) {
     const pxp_plane_map *map = &args->map;
     const vint bits = tile_random(args, self, vi_set(0));
-    const vint direction =
-        vi_select(vi_less(vi_set(LANE_DOWN), vi_lanes()), vi_lanes() + (bits & 3), vi_lanes() - 1) &
-        3;
+    const vmask far = vi_less(vi_set(LANE_DOWN), vi_lanes());
+    const vint direction = vi_select(far, vi_lanes() + (bits & 3), vi_lanes() - LANE_LEFT) & 3;
     const vint distance =
-        vi_select(vi_less(vi_set(LANE_DOWN), vi_lanes()), ((bits >> vi_lanes() * 3) & 3) * 2 + 3,
-                  VI_TABLE(0, 1, 1, 1, 1, 0, 0, 0));
+        vi_select(far, ((bits >> vi_lanes() * 3) & 3) * 2 + 3, VI_TABLE(0, 1, 1, 1, 1, 0, 0, 0));
     const vint step = ((direction & 1) * 2 - 1) * distance;
     const vmask across = vi_less(direction, vi_set(2));
     vint dx = vi_select(across, step, vi_set(0)), dy = step - dx;
@@ -63,9 +70,8 @@ PXP_INLINE neighbours improve_neighbours(const pxp_search_args *args, const tile
         vi_gather(features_row(features, self->at.site, y),
                   rows * (int)features_row_stride(features) +
                       color_indices(features, self->at.view, dx * side + self->at.x));
-    const vfloat likeness =
-        color_likeness(colors, self->at.color, (int)(args->cost.falloff * 1.0f));
-    result.bond = vf_or_zero(exists, (likeness + 0.05f) * args->cost.smoothness);
+    const vfloat likeness = color_likeness(colors, self->at.color, args->cost.falloff);
+    result.bond = vf_or_zero(exists, (likeness + LEAST_BOND) * args->cost.smoothness);
     return result;
 }
 
@@ -78,7 +84,8 @@ PXP_INLINE vfloat improve_roughness(const neighbours *around, planes candidates)
                                 : candidates.slope_y - vf_broadcast(around->plane.slope_y, lane);
         const vfloat here = candidates.disparity - vf_broadcast(around->plane.disparity, lane);
         const vfloat there = vf_fma(tilt, vf_broadcast(around->offset, lane), here);
-        const vfloat gap = vf_min((vf_abs(here) + vf_abs(there)) * 0.3f, vf_set(1.0f));
+        const vfloat gap =
+            vf_min((vf_abs(here) + vf_abs(there)) * (0.5f / WIDEST_SMOOTH_GAP), vf_set(1.0f));
         sum = vf_fma(gap, vf_broadcast(around->bond, lane), sum);
     }
     return sum;
@@ -99,7 +106,7 @@ PXP_INLINE planes improve_fitted(const pxp_search_args *args, const tile *self,
     const vfloat tilt = vf_select(across, around->plane.slope_x - self->best.slope_x,
                                   around->plane.slope_y - self->best.slope_y);
     vfloat rise = vf_fma(tilt, around->offset, around->plane.disparity - self->best.disparity);
-    rise = vf_or_zero(vf_below(vf_abs(rise), 2.0f), rise);
+    rise = vf_or_zero(vf_below(vf_abs(rise), FITTED_TOLERANCE), rise);
     const vfloat left = vf_broadcast(rise, LANE_LEFT), right = vf_broadcast(rise, LANE_RIGHT);
     const vfloat up = vf_broadcast(rise, LANE_UP), down = vf_broadcast(rise, LANE_DOWN);
     const float per_pixel = 1.0f / (float)(2 << args->map.shift);
@@ -127,21 +134,20 @@ PXP_INLINE planes improve_from_other_view(const pxp_search_args *args, const til
     const planes other =
         planes_moved(planes_unpack(vf_set(arrays.disparity[index]), vi_set(arrays.slopes[index])),
                      vi_set((self->column - column) * side), vi_set(0));
-    const vfloat scale = 1.0f / vf_fma(other.slope_x, vf_set(sign), vf_set(1.0f));
+    const vfloat scale = vf_tame_reciprocal(vf_fma(other.slope_x, vf_set(sign), vf_set(1.0f)));
     const planes result = {other.disparity * scale, other.slope_x * scale, other.slope_y * scale};
     return result;
 }
 
-/* Four random steps from the best plane, each half the size of the last. */
+/* Four random steps from the best plane, each smaller than the last. */
 PXP_INLINE planes improve_steps(const pxp_search_args *args, const tile *self, int round) {
     const vint step = ((QUAD - 1 - vi_lanes()) & (QUAD - 1)) + round * QUAD;
     const vint bits = tile_random(args, self, step + 1);
     const vfloat reach =
-        vf_from_bits(vf_bits(vf_set(args->reach)) - step * (int)(1.5f * (1 << 23)));
-    const vfloat tilt = vf_min(reach, vf_set(4.0f));
+        vf_from_bits(vf_bits(vf_set(args->reach)) - step * (int)(STEP_HALVINGS * (1 << 23)));
     const planes moved = {vf_fma(random_signed(bits, 0), reach, self->best.disparity),
-                          vf_fma(random_signed(bits, 1), tilt * 0.05f, self->best.slope_x),
-                          vf_fma(random_signed(bits, 2), tilt * 0.1f, self->best.slope_y)};
+                          vf_fma(random_signed(bits, 1), reach * TILT_ACROSS, self->best.slope_x),
+                          vf_fma(random_signed(bits, 2), reach * TILT_DOWN, self->best.slope_y)};
     return moved;
 }
 

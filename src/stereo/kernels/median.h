@@ -1,103 +1,169 @@
 /* A weighted median of planes. Each pixel of a 5x5 lattice votes for the disparity that its plane
  * has at the middle, with a weight that grows with its likeness in colour and its confidence.
  *
- * Bisection finds the median to within a tolerance, and the result is the weighted mean of the
- * votes that near it. A pixel that is outvoted, or has few valid supporters, is no longer valid. */
+ * Most pixels are near the median already. For the others, bisection finds it; they take the slopes
+ * of its heaviest voter, and are no longer valid. The result is the mean of the votes near it. */
 #ifndef PXP_STEREO_KERNELS_MEDIAN_H
 #define PXP_STEREO_KERNELS_MEDIAN_H
 
-#include "stereo/kernels/check.h"
+#include "stereo/kernels/planes.h"
 
 enum {
-    MEDIAN_SIDE = 5,
-    MEDIAN_VOTES = MEDIAN_SIDE * MEDIAN_SIDE
+    MEDIAN_RADIUS = 2,
+    MEDIAN_SIDE = 2 * MEDIAN_RADIUS + 1,
+    MEDIAN_VOTES = MEDIAN_SIDE * MEDIAN_SIDE,
+    VOTER_MASK = 31
 };
 
+/* A vote's weight is its likeness times (its confidence + this). */
+static const float FILLED_TRUST = 0.25f;
+/* The share of the weight below the median. Windows fatten the foreground, so it is under half. */
+static const float VALID_QUANTILE = 0.45f;
+static const float FILLED_QUANTILE = 0.4f;
+/* In pixels: how far off the median a pixel is outvoted, how finely the median is then found, and
+ * how near it the votes are that count for the mean. */
+static const float OUTVOTED_BY = 0.8f;
+static const float MEDIAN_PRECISION = 1.25f;
+static const float NEAR_VOTE = 1.25f;
+/* A pixel stays valid only if the votes near it have this mean weight, for their likeness. */
+static const float LEAST_BACKING = 0.3f;
+
 typedef struct election {
-    vfloat disparity[MEDIAN_VOTES], weight[MEDIAN_VOTES];
-    vint slopes[MEDIAN_VOTES];
-    vfloat total, least, most, valid[MEDIAN_VOTES];
+    vfloat offset[MEDIAN_VOTES]; /* from the pixel's own disparity */
+    vfloat weight[MEDIAN_VOTES];
+    vfloat total, likeness;
 } election;
 
-PXP_INLINE void median_collect(const pxp_finish_args *args, pxp_site site, map_strip at, planes own,
-                               election *votes) {
+/* At the image's edges the lattice is squeezed, by whole strips. */
+PXP_INLINE void median_collect(const pxp_finish_args *args, pxp_site site, map_strip at,
+                               vfloat own_disparity, election *votes) {
     const pxp_features *features = &args->features;
-    const plane_arrays arrays = map_arrays(&args->from, site, at.view);
+    const pxp_plane_map *map = &args->from;
+    const plane_arrays arrays = map_arrays(map, site, at.view);
     const vint colors = colors_load(features, features_row(features, site, at.y), at.view, at.x);
-    votes->total = vf_zero();
-    votes->least = votes->most = own.disparity;
-    for (int i = 0; i < MEDIAN_VOTES; i++) {
-        const int dx = (i % MEDIAN_SIDE - MEDIAN_SIDE / 2) * args->spacing;
-        const int y = pxp_clamp(at.y + (i / MEDIAN_SIDE - MEDIAN_SIDE / 2) * args->spacing, 0,
-                                features->height - 1);
-        const int index = y * args->from.stride + at.x + dx;
-        const vmask exists = vi_within(vi_lanes() + (at.x + dx), features->width);
-        const vfloat vote =
-            planes_at(planes_load(arrays, index), vf_set((float)-dx), vf_set((float)(at.y - y)));
-        const vfloat likeness = color_likeness(
-            colors_load(features, features_row(features, site, y), at.view, at.x + dx), colors,
-            args->cost.falloff * (args->last ? 1.0f : 1.5f));
-        const vfloat score = vf_load(arrays.score + index);
-        const vfloat trust = vf_min(score * 2.0f, vf_set(1)) + 0.3f;
-        votes->valid[i] = vf_or_zero(exists & vf_above(score, 0), vf_set(1));
-        votes->slopes[i] = vi_load_words(arrays.slopes + index);
-        votes->disparity[i] = vf_select(exists, vote, own.disparity);
-        votes->weight[i] = vf_or_zero(exists, likeness * trust);
-        votes->total += votes->weight[i];
-        votes->least = vf_min(votes->least, votes->disparity[i]);
-        votes->most = vf_max(votes->most, votes->disparity[i]);
+    votes->total = votes->likeness = vf_zero();
+    PXP_UNROLL
+    for (int v = 0; v < MEDIAN_SIDE; v++) {
+        const int y = pxp_clamp(at.y + (v - MEDIAN_RADIUS) * args->spacing, 0, map->rows - 1);
+        const int32_t *row = features_row(features, site, y);
+        PXP_UNROLL
+        for (int u = 0; u < MEDIAN_SIDE; u++) {
+            const int x =
+                pxp_clamp(at.x + (u - MEDIAN_RADIUS) * args->spacing, 0, map->stride - PXP_LANES);
+            const int index = y * map->stride + x, i = v * MEDIAN_SIDE + u;
+            const vint rise =
+                vi_dot_halves(vi_load_words(arrays.slopes + index), at.x - x, at.y - y);
+            votes->offset[i] = vf_fma(vi_to_float(rise), vf_set(1.0f / SLOPE_UNITS),
+                                      vf_load(arrays.disparity + index) - own_disparity);
+            const vfloat likeness =
+                color_likeness(colors_load(features, row, at.view, x), colors, args->cost.falloff);
+            votes->weight[i] = likeness * (vf_load(arrays.score + index) + FILLED_TRUST);
+            votes->total += votes->weight[i];
+            votes->likeness += likeness;
+        }
     }
 }
 
-PXP_INLINE vfloat median_bisect(const election *votes, vfloat share) {
-    vfloat low = votes->least, high = votes->most;
-    while (vm_any(vf_above(high - low, 0.5f))) {
-        const vfloat middle = (low + high) * 0.5f;
-        vfloat below[2] = {vf_zero(), vf_zero()};
-        for (int i = 0; i < MEDIAN_VOTES; i++)
-            below[i & 1] += vf_or_zero(vf_less(votes->disparity[i], middle), votes->weight[i]);
-        const vmask is_above = vf_less(below[0] + below[1], votes->total * share);
-        low = vf_select(is_above, middle, low);
-        high = vf_select(is_above, high, middle);
+PXP_INLINE vfloat median_weight_below(const election *votes, vfloat limit) {
+    vfloat sum = vf_zero();
+    PXP_UNROLL
+    for (int v = 0; v < MEDIAN_SIDE; v++) {
+        vfloat row = vf_zero();
+        PXP_UNROLL
+        for (int i = v * MEDIAN_SIDE; i < (v + 1) * MEDIAN_SIDE; i++)
+            row += vf_or_zero(vf_less(votes->offset[i], limit), votes->weight[i]);
+        sum += row;
     }
-    return (low + high) * 0.5f;
+    return sum;
+}
+
+/* The offset below which the votes weigh `goal`, in the lanes where that is below or above. */
+PXP_INLINE vfloat median_bisect(const election *votes, vfloat goal, vmask below, vmask above) {
+    vfloat least = vf_zero(), most = vf_zero();
+    PXP_UNROLL
+    for (int i = 0; i < MEDIAN_VOTES; i++) {
+        least = vf_min(least, votes->offset[i]);
+        most = vf_max(most, votes->offset[i]);
+    }
+    vfloat low = vf_select(below, least, vf_or_zero(above, vf_set(OUTVOTED_BY)));
+    vfloat high = vf_select(above, most, vf_or_zero(below, vf_set(-OUTVOTED_BY)));
+    for (;;) {
+        const vfloat middle = (low + high) * 0.5f;
+        const vmask open = vf_above(high - low, MEDIAN_PRECISION);
+        if (!lockstep_any(vm_any(open)))
+            return middle;
+        const vmask higher = vf_less(median_weight_below(votes, middle), goal);
+        low = vf_select(open & higher, middle, low);
+        high = vf_select(open & vm_not(higher), middle, high);
+    }
+}
+
+/* The votes near the median. */
+typedef struct majority {
+    vfloat offset, weight;
+    vint heaviest; /* its weight's bits, with its number in the lowest */
+} majority;
+
+PXP_INLINE majority median_majority(const election *votes, vfloat median) {
+    majority result = {vf_zero(), vf_set(TINY_WEIGHT), vi_set(0)};
+    PXP_UNROLL
+    for (int i = 0; i < MEDIAN_VOTES; i++) {
+        const vfloat offset = votes->offset[i] - median;
+        const vfloat weight = vf_or_zero(vf_below(vf_abs(offset), NEAR_VOTE), votes->weight[i]);
+        result.offset = vf_fma(weight, offset, result.offset);
+        result.weight += weight;
+        result.heaviest =
+            vi_max(result.heaviest, (vf_bits(weight) | VOTER_MASK) ^ (VOTER_MASK - i));
+    }
+    result.offset = vf_fma(result.offset, vf_tame_reciprocal(result.weight), median);
+    return result;
+}
+
+/* Where each lane's voter lies in the map. */
+PXP_INLINE vint median_voter_index(const pxp_finish_args *args, map_strip at, vint voter) {
+    const pxp_plane_map *map = &args->from;
+    const vint v = vf_to_int((vi_to_float(voter) + 0.5f) * (1.0f / MEDIAN_SIDE));
+    const vint u = voter - v * MEDIAN_SIDE;
+    return vi_clamp((v - MEDIAN_RADIUS) * args->spacing + at.y, 0, map->rows - 1) * map->stride +
+           vi_clamp((u - MEDIAN_RADIUS) * args->spacing + at.x, 0, map->stride - PXP_LANES) +
+           vi_lanes();
+}
+
+/* Changes the lanes that are `open` to it. */
+PXP_INLINE void median_elect(const pxp_finish_args *args, pxp_site site, map_strip at, vmask open,
+                             packed_planes *own) {
+    election votes;
+    median_collect(args, site, at, own->disparity, &votes);
+    const vfloat goal = votes.total * vf_select(vf_above(own->score, 0.0f), vf_set(VALID_QUANTILE),
+                                                vf_set(FILLED_QUANTILE));
+    const vmask below = open & vf_less(goal, median_weight_below(&votes, vf_set(-OUTVOTED_BY)));
+    const vmask above = open & vf_less(median_weight_below(&votes, vf_set(OUTVOTED_BY)), goal);
+    majority winners;
+    if (lockstep_any(vm_any(below | above))) {
+        winners = median_majority(&votes, median_bisect(&votes, goal, below, above));
+        const vint index = median_voter_index(args, at, winners.heaviest & VOTER_MASK);
+        own->slopes =
+            vi_select(below | above,
+                      vi_gather(map_arrays(&args->from, site, at.view).slopes, index), own->slopes);
+    } else {
+        winners = median_majority(&votes, vf_zero());
+    }
+    const vfloat disparity =
+        vf_clamp(own->disparity + winners.offset, args->range.low, args->range.high);
+    own->disparity = vf_select(open, disparity, own->disparity);
+    const vmask stands = vf_below(vf_abs(winners.offset), NEAR_VOTE) &
+                         vf_less(votes.likeness * LEAST_BACKING, winners.weight);
+    if (args->checks)
+        own->score = vf_or_zero(stands | vm_not(open), own->score);
 }
 
 PXP_INLINE void median_planes(const pxp_finish_args *args, pxp_site site) {
     const map_strip at = strip_of(&args->from, args->first_view, site);
-    const plane_arrays from = map_arrays(&args->from, site, at.view);
-    const vmask exists = vi_within(vi_lanes() + at.x, args->from.columns);
-    const planes own = planes_select(exists, planes_load(from, at.index), planes_facing(vf_zero()));
-    const vfloat score = vf_load(from.score + at.index);
-    if (!args->last && !vm_any(vf_below(score, 1e-6f))) {
-        planes_store(map_arrays(&args->to, site, at.view), at.index, own, score);
-        return;
-    }
-    election votes;
-    median_collect(args, site, at, own, &votes);
-    const vfloat median =
-        median_bisect(&votes, vf_select(vf_above(score, 0), vf_set(0.45f), vf_set(0.4f)));
-    vfloat total = vf_zero(), sum = total, supporters = total, sx = total, sy = total;
-    for (int i = 0; i < MEDIAN_VOTES; i++) {
-        const vfloat offset = votes.disparity[i] - median;
-        const vmask near = vf_below(vf_abs(offset), 1.0f);
-        const vfloat weight = vf_or_zero(near, votes.weight[i]);
-        total += weight;
-        sum = vf_fma(weight, offset, sum);
-        supporters += vf_or_zero(near, votes.valid[i]);
-        planes p = planes_unpack(offset, votes.slopes[i]);
-        sx = vf_fma(weight, p.slope_x, sx);
-        sy = vf_fma(weight, p.slope_y, sy);
-    }
-    const vfloat share = 1.0f / vf_max(total, vf_set(1e-20f));
-    planes result = {vf_fma(sum, share, median), sx * share, sy * share};
-    const vmask stays = vf_below(vf_abs(result.disparity - own.disparity), 1.0f) &
-                        vf_above(score, 0) & vf_above(supporters, 0.0f);
-    planes_store(map_arrays(&args->to, site, at.view), at.index,
-                 planes_limited(result, args->range), vf_or_zero(stays, score));
-    const unsigned bits = vm_bits(stays);
-    if (lanes_leader())
-        check_masks(args, site, at)[site.column] = (int32_t)bits;
+    packed_planes own = packed_load(map_arrays(&args->from, site, at.view), at.index);
+    const bool open = !args->gaps_only || vm_any(vm_not(vf_above(own.score, 0.0f)));
+    if (lockstep_any(open))
+        median_elect(args, site, at, vm_from_bits(open ? PXP_ALL_LANES : 0), &own);
+    packed_store(map_arrays(&args->to, site, at.view), at.index, own);
 }
 
 #endif

@@ -12,11 +12,19 @@
 static const float SLOPE_UNITS = 16384.0f;
 static const float STEEPEST_ACROSS = 0.7f;
 static const float STEEPEST_DOWN = 1.5f;
+static const float TINY_WEIGHT = 1e-20f; /* keeps a sum of weights from zero */
 
 /* One plane in each lane. */
 typedef struct planes {
     vfloat disparity, slope_x, slope_y;
 } planes;
+
+/* The same as a map holds them, with their scores. */
+typedef struct packed_planes {
+    vfloat disparity;
+    vint slopes;
+    vfloat score;
+} packed_planes;
 
 /* The arrays of one view. */
 typedef struct plane_arrays {
@@ -58,6 +66,19 @@ PXP_INLINE vint planes_pack_slopes(planes plane) {
            vi_wrapping_multiply(slope_pack(plane.slope_y), 1 << 16);
 }
 
+PXP_INLINE packed_planes packed_load(plane_arrays arrays, int index) {
+    const packed_planes result = {vf_load(arrays.disparity + index),
+                                  vi_load_words(arrays.slopes + index),
+                                  vf_load(arrays.score + index)};
+    return result;
+}
+
+PXP_INLINE void packed_store(plane_arrays arrays, int index, packed_planes plane) {
+    vf_store(arrays.disparity + index, plane.disparity);
+    vi_store_words(arrays.slopes + index, plane.slopes);
+    vf_store(arrays.score + index, plane.score);
+}
+
 PXP_INLINE planes planes_load(plane_arrays arrays, int index) {
     return planes_unpack(vf_load(arrays.disparity + index), vi_load_words(arrays.slopes + index));
 }
@@ -71,9 +92,8 @@ PXP_INLINE planes planes_gather(plane_arrays arrays, vint index) {
 }
 
 PXP_INLINE void planes_store(plane_arrays arrays, int index, planes plane, vfloat score) {
-    vf_store(arrays.disparity + index, plane.disparity);
-    vi_store_words(arrays.slopes + index, planes_pack_slopes(plane));
-    vf_store(arrays.score + index, score);
+    const packed_planes packed = {plane.disparity, planes_pack_slopes(plane), score};
+    packed_store(arrays, index, packed);
 }
 
 /* Stores the plane that all lanes hold. Every lane writes it, so that each can read it back. */
@@ -128,11 +148,14 @@ typedef struct map_strip {
     int view, x, y, index;
 } map_strip;
 
-PXP_INLINE map_strip strip_of(const pxp_plane_map *map, int first_view, pxp_site site) {
-    const int second = site.row >= map->rows, x = site.column * PXP_LANES;
-    const int y = site.row - second * map->rows;
-    const map_strip result = {first_view + second, x, y, y * map->stride + x};
+PXP_INLINE map_strip strip_at(const pxp_plane_map *map, int view, int column, int y) {
+    const map_strip result = {view, column * PXP_LANES, y, y * map->stride + column * PXP_LANES};
     return result;
+}
+
+PXP_INLINE map_strip strip_of(const pxp_plane_map *map, int first_view, pxp_site site) {
+    const int second = site.row >= map->rows;
+    return strip_at(map, first_view + second, site.column, site.row - second * map->rows);
 }
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "stereo/kernels/cost.h"
 
+static const uint32_t GOLDEN_STEP = 0x9e3779b9U; /* 2^32 over the golden ratio */
+
 typedef struct tile {
     int column, row, index;
     window at;
@@ -42,8 +44,8 @@ PXP_INLINE void tile_store(const tile *self) {
 
 /* Random bits that depend on the stage, the tile and `draw` alone. */
 PXP_INLINE vint tile_random(const pxp_search_args *args, const tile *self, vint draw) {
-    const uint32_t place = (uint32_t)(self->index * PXP_VIEWS + self->at.view);
-    return vi_hash(vi_set((int)(place * 0x9e3779b1U + args->seed)) ^
+    const uint32_t place = (uint32_t)self->index * PXP_VIEWS + (uint32_t)self->at.view;
+    return vi_hash(vi_set((int)(place * GOLDEN_STEP + args->seed)) ^
                    vi_wrapping_multiply(draw, 0x85ebca6bU));
 }
 

@@ -1,7 +1,6 @@
 #include "core/flow/support.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MOST_KEPT = 4096
@@ -10,25 +9,13 @@ enum {
 pxp_context *context;
 bool on_gpu;
 
-static pxp_image images[MOST_KEPT];
 static pxp_flow *estimators[MOST_KEPT];
-static int image_count, estimator_count;
+static int estimator_count;
 
 int free_kept(void **state) {
-    (void)state;
-    while (image_count > 0)
-        pxp_image_free(&images[--image_count]);
     while (estimator_count > 0)
         pxp_flow_destroy(&estimators[--estimator_count]);
-    return 0;
-}
-
-pxp_image kept_image(pxp_type type, pxp_format format, int width, int height, int count) {
-    assert_true(image_count < MOST_KEPT);
-    const pxp_image image = images[image_count++] = new_image(type, format, width, height, count);
-    if (count > 0) /* NaN, so that a sample left unwritten shows */
-        memset(image.data, 0xff, (size_t)(image.image_stride * count));
-    return image;
+    return free_kept_images(state);
 }
 
 pxp_flow *kept_estimator(const pxp_flow_options *options) {
@@ -56,13 +43,6 @@ pxp_image moving_frames(int width, int height, int count, double dx, double dy) 
     for (int i = 0; i < count; i++)
         paint(&frames, i, 1, i * dx, i * dy);
     return frames;
-}
-
-pxp_image part_of(const pxp_image *image, int first, int count) {
-    pxp_image part = *image;
-    part.data = sample_at(image, first, 0, 0, 0);
-    part.count = count;
-    return part;
 }
 
 pxp_image constant_flow(int width, int height, double u, double v) {
@@ -101,22 +81,4 @@ double share_near(const pxp_image *flow, double u, double v, double tolerance) {
             hypot(get_sample(flow, 0, x, y, 0) - u, get_sample(flow, 0, x, y, 1) - v) <= tolerance;
     }
     return (double)near / (flow->width * flow->height);
-}
-
-double mean_sample(const pxp_image *image, int channel) {
-    double sum = 0;
-    EACH_PIXEL(*image) {
-        sum += get_sample(image, 0, x, y, channel);
-    }
-    return sum / (image->width * image->height);
-}
-
-bool same_samples(const pxp_image *a, const pxp_image *b) {
-    bool same = a->width == b->width && a->height == b->height && a->count == b->count;
-    for (int item = 0; item < a->count && same; item++)
-        EACH_PIXEL(*a) {
-            for (int c = 0; c < pxp_format_channels(a->format); c++)
-                same &= get_sample(a, item, x, y, c) == get_sample(b, item, x, y, c);
-        }
-    return same;
 }

@@ -3,7 +3,7 @@
 #ifndef PXP_TESTS_CORE_FLOW_SUPPORT_H
 #define PXP_TESTS_CORE_FLOW_SUPPORT_H
 
-#include "support/test.h"
+#include "support/images.h"
 
 /* The back end under test. */
 extern pxp_context *context;
@@ -15,14 +15,9 @@ enum {
 
 #define FLOW_TEST(name) cmocka_unit_test_teardown(name, free_kept)
 
-#define EACH_PIXEL(image)                    \
-    for (int y = 0; y < (image).height; y++) \
-        for (int x = 0; x < (image).width; x++)
-
 int free_kept(void **state);
 
-/* These two are freed when the test ends. */
-pxp_image kept_image(pxp_type type, pxp_format format, int width, int height, int count);
+/* It is freed when the test ends. */
 pxp_flow *kept_estimator(const pxp_flow_options *options);
 
 pxp_flow_options preset(const char *name);
@@ -32,8 +27,6 @@ void paint(const pxp_image *frames, int item, int seed, double dx, double dy);
 
 /* Grey bytes, of which frame i has moved by i times (dx, dy). */
 pxp_image moving_frames(int width, int height, int count, double dx, double dy);
-
-pxp_image part_of(const pxp_image *image, int first, int count);
 
 pxp_image constant_flow(int width, int height, double u, double v);
 
@@ -45,18 +38,6 @@ pxp_image flow_between(const pxp_flow_options *options, const pxp_image *first,
 
 /* The share of the first image's vectors that lie within `tolerance` of (u, v). */
 double share_near(const pxp_image *flow, double u, double v, double tolerance);
-
-double mean_sample(const pxp_image *image, int channel);
-
-bool same_samples(const pxp_image *a, const pxp_image *b);
-
-#define assert_between(value, low, high)                                            \
-    do {                                                                            \
-        const double measured = (value);                                            \
-        if (!(measured >= (low) && measured <= (high)))                             \
-            fail_msg("%s is %g, outside %g to %g", #value, measured, (double)(low), \
-                     (double)(high));                                               \
-    } while (0)
 
 /* Each file's tests. They return the number of failures. */
 int run_motion_tests(void);

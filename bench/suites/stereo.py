@@ -1,0 +1,124 @@
+"""Stereo matching beside OpenCV's SGBM (3-way, blocks of 3), on RGB uint8 pairs.
+
+FOLDER has a folder for each pair, with `left.png`, `right.png` and, for errors, `disparity.png` in
+KITTI's format and optionally `nonocc.png`. What stands before the first dash of a pair's name is
+its set. `cases.tsv` may give each pair's greatest disparity, under a line of headings.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+import cv2
+import numpy as np
+from measure import median_milliseconds, print_table
+
+import pixelpair
+
+PRESETS = ("fast", "balanced", "best")
+RIVAL = "OpenCV SGBM"
+USUAL_RANGE = 128
+SGBM_UNITS = 16  # of its disparities to a pixel, and the multiple that its range must be
+
+Method = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def read_rgb(path: Path) -> np.ndarray:
+    image = cv2.imread(str(path))
+    if image is None:
+        raise SystemExit(f"cannot read {path}")
+    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
+
+
+def read_ranges(folder: Path) -> dict[str, int]:
+    path = folder / "cases.tsv"
+    lines = path.read_text().splitlines()[1:] if path.exists() else []
+    return {name: int(value) for name, value in map(str.split, filter(None, lines))}
+
+
+def opencv(max_disparity: int) -> Method:
+    block, channels = 3, 3
+    return cv2.StereoSGBM.create(
+        numDisparities=-(-max_disparity // SGBM_UNITS) * SGBM_UNITS,
+        blockSize=block,
+        P1=8 * channels * block**2,
+        P2=32 * channels * block**2,
+        disp12MaxDiff=1,
+        preFilterCap=63,
+        uniquenessRatio=10,
+        speckleWindowSize=100,
+        speckleRange=2,
+        mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY,
+    ).compute
+
+
+def fill_holes(fixed_point: np.ndarray) -> np.ndarray:
+    """SGBM's result in pixels, with the smaller neighbour in the row where it has none."""
+    sides = []
+    for step in (1, -1):
+        rows = fixed_point[:, ::step]
+        known = np.where(rows >= 0, np.arange(rows.shape[1]), 0)
+        nearest = np.take_along_axis(rows, np.maximum.accumulate(known, axis=1), axis=1)
+        sides.append(np.where(nearest >= 0, nearest / SGBM_UNITS, np.inf)[:, ::step])
+    return np.minimum(*sides)
+
+
+def ours(preset: str, max_disparity: int | None, device: str) -> Method:
+    matcher = pixelpair.StereoMatcher(preset, max_disparity=max_disparity, device=device)
+    return lambda left, right: matcher(left, right).disparity
+
+
+def make_methods(max_disparity: int, device: str) -> dict[str, Method]:
+    given = {preset: ours(preset, max_disparity, device) for preset in PRESETS}
+    found = {f"{preset}, no range": ours(preset, None, device) for preset in PRESETS}
+    return given | found | {RIVAL: opencv(max_disparity)}
+
+
+def score(disparity: np.ndarray, folder: Path) -> tuple[float, float, float]:
+    """The percentages wrong by over 1 px and 2 px, and by over 1 px where both views see."""
+    truth = cv2.imread(str(folder / "disparity.png"), cv2.IMREAD_UNCHANGED) / 256
+    error, known, seen = np.abs(disparity - truth), truth > 0, truth > 0
+    if (folder / "nonocc.png").exists():
+        seen &= cv2.imread(str(folder / "nonocc.png"), cv2.IMREAD_GRAYSCALE) == 255
+    shares = error[known] > 1, error[known] > 2, error[seen] > 1
+    return tuple(100 * float(wrong.mean()) for wrong in shares)
+
+
+def report(title: str, cases: list[dict[str, tuple]]) -> None:
+    """Each case holds, for each method, its milliseconds and then any scores."""
+    rival = fmean(case[RIVAL][0] for case in cases)
+    rows = []
+    for name in cases[0]:
+        milliseconds = fmean(case[name][0] for case in cases)
+        scores = [case[name][1:] for case in cases if case[name][1:]]
+        errors = [f"{mean:.2f}" for mean in np.mean(scores, axis=0)] if scores else [""] * 3
+        rows.append([name, f"{milliseconds:.1f}", f"{rival / milliseconds:.2f}", *errors])
+    print()
+    print_table([title, "ms", "speed-up", "bad-1", "bad-2", "non-occluded bad-1"], rows)
+
+
+def measure_pair(folder: Path, methods: dict[str, Method]) -> dict[str, tuple]:
+    pair = read_rgb(folder / "left.png"), read_rgb(folder / "right.png")
+    calls = {name: partial(method, *pair) for name, method in methods.items()}
+    rows = {name: (time,) for name, time in median_milliseconds(calls, rounds=1).items()}
+    if (folder / "disparity.png").exists():
+        for name, call in calls.items():
+            rows[name] += score(fill_holes(call()) if name == RIVAL else call(), folder)
+    return rows
+
+
+def run(options: argparse.Namespace) -> None:
+    lefts = sorted(options.folder.glob("*/left.png")) if options.folder else []
+    if not lefts:
+        raise SystemExit(__doc__)
+    ranges = read_ranges(options.folder)
+    sets = defaultdict(list)
+    for folder in (path.parent for path in lefts):
+        methods = make_methods(ranges.get(folder.name, USUAL_RANGE), options.device)
+        sets[folder.name.partition("-")[0]].append(measure_pair(folder, methods))
+    for name, cases in sets.items():
+        report(name, cases)
+    report("all pairs", [case for cases in sets.values() for case in cases])

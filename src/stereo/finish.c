@@ -1,0 +1,73 @@
+/* Lists the stages that check, fill and filter the planes of pixels, and write the results. */
+#include "stereo/planner.h"
+
+#include <math.h>
+
+/* The last median is narrow and runs everywhere. Each one before it is wider by this, and runs only
+ * near pixels that were filled. */
+enum {
+    LAST_SPACING = 2,
+    SPACING_STEP = 10
+};
+
+/* How much more than the cost's support each kind of median heeds colour. */
+static const float LAST_FALLOFF_GAIN = 0.75f;
+static const float WIDE_FALLOFF_GAIN = 1.5f;
+
+typedef struct view_span {
+    int first, count;
+} view_span;
+
+static void add_stage(pxp_stereo_planner *self, const char *name, const pxp_kernel *kernel,
+                      pxp_finish_args args, view_span views) {
+    args.first_view = views.first;
+    pxp_plan_section(self->plan, name, 0);
+    pxp_plan_add(self->plan, kernel, &args, args.to.stride / PXP_LANES, views.count * args.to.rows);
+}
+
+static void plan_medians(pxp_stereo_planner *self, view_span views) {
+    for (int left = self->method->medians - 1; left >= 0; left--) {
+        pxp_finish_args args = pxp_stereo_advance(self, pxp_stereo_next_map(self, 0, 0));
+        args.spacing = LAST_SPACING + left * SPACING_STEP;
+        args.gaps_only = left > 0;
+        const float gain = left > 0 ? WIDE_FALLOFF_GAIN : LAST_FALLOFF_GAIN;
+        args.cost.falloff = (int)fminf((float)args.cost.falloff * gain, PXP_STEEPEST_FALLOFF);
+        add_stage(self, "median", &pxp_median_planes_kernel, args, views);
+    }
+}
+
+static pxp_target target_of(const pxp_image *image) {
+    return (pxp_target){image->data, image->channel_stride, image->pixel_stride, image->row_stride,
+                        image->image_stride};
+}
+
+static void plan_results(pxp_stereo_planner *self, int view, const pxp_stereo_result *result) {
+    const pxp_results_args args = {.map = self->current.map,
+                                   .disparity = target_of(&result->disparity),
+                                   .valid = target_of(&result->valid),
+                                   .confidence = target_of(&result->confidence),
+                                   .slopes = target_of(&result->slopes),
+                                   .normals = target_of(&result->normals),
+                                   .view = view,
+                                   .dense = self->options->dense};
+    pxp_plan_section(self->plan, "output", 0);
+    pxp_plan_add(self->plan, &pxp_write_stereo_results_kernel, &args, args.map.stride / PXP_LANES,
+                 args.map.rows);
+}
+
+static bool is_wanted(const pxp_stereo_result *result) {
+    return result->disparity.data || result->valid.data || result->confidence.data ||
+           result->slopes.data || result->normals.data;
+}
+
+void pxp_stereo_plan_finish(pxp_stereo_planner *self, const pxp_stereo_result results[PXP_VIEWS]) {
+    const bool left = is_wanted(&results[0]), right = is_wanted(&results[1]);
+    const view_span views = {.first = !left, .count = left + right};
+    const pxp_finish_args in_place = pxp_stereo_advance(self, self->current.map);
+    add_stage(self, "check", &pxp_check_views_kernel, in_place, views);
+    if (self->method->check && self->method->fill)
+        add_stage(self, "fill", &pxp_fill_background_kernel, in_place, views);
+    plan_medians(self, views);
+    for (int view = views.first; view < views.first + views.count; view++)
+        plan_results(self, view, &results[view]);
+}
