@@ -46,6 +46,30 @@ static void warp_image_gradient(const geometry_bench *bench, const buffers *set)
                               &set->image_result, NULL, &error));
 }
 
+/* The scene's depth serves as a disparity, and its flow as slopes. */
+static void disparity_to_depth(const geometry_bench *bench, const buffers *set) {
+    const pxp_calibration calibration = pxp_calibration_of(1000, 0.2);
+    REQUIRE(pxp_disparity_to_depth(bench->geometry, &set->depth, NULL, &calibration,
+                                   &set->depth_result, &error));
+}
+
+static void disparity_to_points(const geometry_bench *bench, const buffers *set) {
+    const pxp_calibration calibration = pxp_calibration_of(1000, 0.2);
+    REQUIRE(pxp_disparity_to_points(bench->geometry, &set->depth, NULL, &set->flow, &calibration,
+                                    &set->image_result, &set->image, &error));
+}
+
+static void rectification_map(const geometry_bench *bench, const buffers *set) {
+    const pxp_raw_camera camera = {.matrix = {1500, 0, 950, 0, 1500, 545, 0, 0, 1},
+                                   .distortion = {-0.28, 0.07},
+                                   .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    pxp_calibration calibration = pxp_calibration_of(1400, 0.2);
+    calibration.raw = true;
+    calibration.cameras[PXP_LEFT] = calibration.cameras[PXP_RIGHT] = camera;
+    REQUIRE(
+        pxp_rectification_map(bench->geometry, &calibration, PXP_LEFT, &set->flow_result, &error));
+}
+
 typedef struct workload {
     const char *name;
     void (*run)(const geometry_bench *bench, const buffers *set);
@@ -66,6 +90,9 @@ static const workload WORKLOADS[] = {
     {"warp RGB", warp, 32, 16, 1024, 436, false, PXP_FLOAT32},
     {"warp RGB of uint8", warp, 14, 16, 1024, 436, false, PXP_UINT8},
     {"warp RGB of uint8", warp, 14, 1, 1920, 1080, false, PXP_UINT8},
+    {"rectification map", rectification_map, 8, 1, 1920, 1080, false, PXP_FLOAT32},
+    {"disparity to depth", disparity_to_depth, 8, 1, 1920, 1080, false, PXP_FLOAT32},
+    {"to points and normals", disparity_to_points, 36, 1, 1920, 1080, false, PXP_FLOAT32},
     {"its gradient for flow", warp_flow_gradient, 40, 16, 1024, 436, true, PXP_FLOAT32},
     {"its gradient for image", warp_image_gradient, 32, 16, 1024, 436, true, PXP_FLOAT32}};
 
