@@ -106,7 +106,7 @@ static const char *find_cause(const cli_matched_pair *matched, const survey *fou
         snprintf(text, size,
                  "many disparities are about %.0f or more; raise --max-disparity from %d", high,
                  most);
-    else if (fmax(-found->disparities[0], found->disparities[found->count - 1]) < LEAST_MOTION)
+    else if (fmaxf(-found->disparities[0], found->disparities[found->count - 1]) < LEAST_MOTION)
         return "the two images show no parallax: they are the same picture, or blank";
     else
         return NULL;

@@ -61,8 +61,8 @@ inline pxp_image view_of(nb::handle image) {
 }
 
 // nanobind lets None through only where an argument says so.
-inline const auto GIVEN = nb::arg();
-inline const auto OPTIONAL = nb::arg().none();
+inline constexpr auto GIVEN = nb::arg();
+inline constexpr auto OPTIONAL = nb::arg().none();
 
 // A path from os.fsencode.
 const char *path_of(const nb::bytes &path);

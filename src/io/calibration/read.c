@@ -13,11 +13,24 @@ enum {
     MOST_BYTES = 16 << 20 /* a file may also list every corner that was detected */
 };
 
-static void free_text(char **text) {
-    free(*text);
+/* Leaves one kind of blank and of line end, and no byte-order marks. None of this grows. */
+static void tidy_text(char *text) {
+    static const char *const SWAPS[][2] = {{"\r\n", "\n"},    {"\r", "\n"},         {"\t", " "},
+                                           {"\xc2\xa0", " "}, {"\xef\xbb\xbf", ""}, {NULL, NULL}};
+    char *to = text;
+    while (*text) {
+        const char *const(*swap)[2] = SWAPS;
+        while ((*swap)[0] && strncmp(text, (*swap)[0], strlen((*swap)[0])) != 0)
+            swap++;
+        if (!(*swap)[0]) {
+            *to++ = *text++;
+            continue;
+        }
+        text += strlen((*swap)[0]);
+        to = mempcpy(to, (*swap)[1], strlen((*swap)[1]));
+    }
+    *to = '\0';
 }
-
-#define SCOPED_TEXT __attribute__((cleanup(free_text))) char *
 
 /* Copies the file, from UTF-16 if it starts with that mark. `text` has room for twice its size. */
 static pxp_status decode_text(const char *bytes, size_t size, char *text, pxp_error *error) {
@@ -36,26 +49,8 @@ static pxp_status decode_text(const char *bytes, size_t size, char *text, pxp_er
     *end = '\0';
     if (size || text + strlen(text) != end)
         return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is not text, so it is not a calibration");
+    tidy_text(text);
     return PXP_OK;
-}
-
-/* Leaves one kind of blank and of line end, and no byte-order marks. None of this grows. */
-static void tidy_text(char *text) {
-    static const char *const SWAPS[][2] = {{"\r\n", "\n"},    {"\r", "\n"},         {"\t", " "},
-                                           {"\xc2\xa0", " "}, {"\xef\xbb\xbf", ""}, {NULL, NULL}};
-    char *to = text;
-    while (*text) {
-        const char *const(*swap)[2] = SWAPS;
-        while ((*swap)[0] && strncmp(text, (*swap)[0], strlen((*swap)[0])) != 0)
-            swap++;
-        if (!(*swap)[0]) {
-            *to++ = *text++;
-            continue;
-        }
-        text += strlen((*swap)[0]);
-        to = mempcpy(to, (*swap)[1], strlen((*swap)[1]));
-    }
-    *to = '\0';
 }
 
 static bool has_numbers(const pxp_entries *entries, const char *names) {
@@ -90,12 +85,14 @@ static pxp_status decode(const char *bytes, size_t size, pxp_calibration *calibr
         return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is past the limit of %d MiB for a calibration",
                         MOST_BYTES >> 20);
     __attribute__((cleanup(pxp_entries_free))) pxp_entries entries = {0};
-    SCOPED_TEXT text = malloc(2 * size + 1);
+    char *text = calloc(2 * size + 1, 1);
     if (!text)
         return pxp_fail_system(error);
-    PXP_TRY(decode_text(bytes, size, text, error));
-    tidy_text(text);
-    PXP_TRY(interpret(text, &entries, calibration, error));
+    pxp_status status = decode_text(bytes, size, text, error);
+    if (status == PXP_OK)
+        status = interpret(text, &entries, calibration, error);
+    free(text);
+    PXP_TRY(status);
     PXP_TRY(pxp_interpret_size(&entries, calibration, error));
     return pxp_calibration_check(calibration, error);
 }
@@ -121,12 +118,15 @@ pxp_status pxp_decode_calibration(const void *bytes, size_t size, pxp_calibratio
 }
 
 static pxp_status read_stream(FILE *file, pxp_calibration *calibration, pxp_error *error) {
-    SCOPED_TEXT bytes = malloc(MOST_BYTES + 1);
+    char *bytes = malloc(MOST_BYTES + 1);
     if (!bytes)
         return pxp_fail_system(error);
     const size_t size = fread(bytes, 1, MOST_BYTES + 1, file);
-    return ferror(file) ? pxp_fail_system(error)
-                        : pxp_decode_calibration(bytes, size, calibration, error);
+    const pxp_status status = ferror(file)
+                                  ? pxp_fail_system(error)
+                                  : pxp_decode_calibration(bytes, size, calibration, error);
+    free(bytes);
+    return status;
 }
 
 pxp_status pxp_read_calibration(const char *path, pxp_calibration *calibration, pxp_error *error) {
