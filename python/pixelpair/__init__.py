@@ -35,7 +35,8 @@ from ._nvof import NvofInfo, nvof_info
 from ._render import RenderedScene, render_scene
 from ._rig import disparity_to_depth, disparity_to_points, rectification_maps, rectify
 from ._settings import Setting
-from ._stereo import STEREO_PRESETS, STEREO_SETTINGS, StereoMatcher, StereoResult, stereo
+from ._stereo import STEREO_PRESETS, STEREO_SETTINGS, StereoMatcher, stereo
+from ._stereo_result import StereoResult
 from ._warp import WARP_SETTINGS, WarpGradients, warp, warp_backward
 
 __version__: str = _VERSION

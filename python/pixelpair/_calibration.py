@@ -177,12 +177,17 @@ def read_calibration(path: Path) -> Calibration:
     return _wrap(_native.read_calibration(existing(path)))
 
 
-def fitted(calibration: Calibration, width: int, height: int) -> _native.Calibration:
-    """Returns the native calibration for a size, cached since choosing a view is slow."""
+def check_calibration(calibration: object) -> None:
+    """Raises unless the argument is a `Calibration`."""
     if not isinstance(calibration, Calibration):
         raise TypeError(
             f"calibration must be a Calibration, as from read_calibration, not {calibration!r}"
         )
+
+
+def fitted(calibration: Calibration, width: int, height: int) -> _native.Calibration:
+    """Returns the native calibration for a size, cached since choosing a view is slow."""
+    check_calibration(calibration)
     return _cached_fit(calibration._native, operator.index(width), operator.index(height))
 
 

@@ -48,6 +48,11 @@ class Framework:
         """Views an array of bool as uint8, and returns any other as it is."""
         return array.view("uint8") if array.dtype == bool else array
 
+    def fill_outside(self, array: Any, mask: Any, value: float) -> Any:
+        """Returns `array` with `value` where `mask` is False: in place, if the library can."""
+        numpy.copyto(array, value, where=~mask)
+        return array
+
     def to_numpy(self, array: Any) -> Any:
         """Returns the array's values in host memory, once they are ready."""
         return numpy.asarray(array)
@@ -87,6 +92,9 @@ class _Torch(Framework):
 
     def bools_as_bytes(self, array: Any) -> Any:
         return array.view(self._torch.uint8) if array.dtype == self._torch.bool else array
+
+    def fill_outside(self, array: Any, mask: Any, value: float) -> Any:
+        return array.masked_fill_(~mask, value)
 
     def to_numpy(self, array: Any) -> Any:
         return (array.float() if array.dtype == self._torch.bfloat16 else array).numpy(force=True)
@@ -145,6 +153,9 @@ class _Jax(Framework):
 
     def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
         return self._jax.numpy.broadcast_to(array, shape)
+
+    def fill_outside(self, array: Any, mask: Any, value: float) -> Any:
+        return self._jax.numpy.where(mask, array, value)
 
     def finish(self, context: Context) -> None:
         context.synchronize()

@@ -2,18 +2,29 @@
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 from . import _native
-from ._arrays import Array, Call
+from ._arrays import Array, Call, locate
 from ._cache import Cache, shared_cache
+from ._calibration import Calibration, check_calibration
 from ._estimator import Estimator
 from ._frameworks import untraced
-from ._layouts import Layout, Order, check_order, dimension_names, named_layout
+from ._layouts import (
+    Layout,
+    Order,
+    check_order,
+    dimension_names,
+    image_layout,
+    mask_layout,
+    named_layout,
+)
 from ._native import Format, Image
+from ._rig import rectify
 from ._settings import Setting, Table, Value
+from ._stereo_result import Origin, StereoResult, reject_unseen
 
 STEREO_PRESETS: tuple[str, ...] = _native.STEREO_PRESETS
 """The names that `preset` takes."""
@@ -22,32 +33,6 @@ _TABLE = Table(_native.stereo_options, STEREO_PRESETS[0])
 
 STEREO_SETTINGS: Mapping[str, Setting] = MappingProxyType(_TABLE.describe())
 """The keyword arguments that override a preset's settings, by name."""
-
-
-@dataclass(frozen=True, eq=False)
-class StereoResult(Generic[Array]):
-    """What was found for each pixel of one view, in float32 arrays like the input's.
-
-    Attributes:
-        disparity: In pixels, of shape (H, W) or (N, H, W): `x_right = x_left - disparity`.
-        confidence: Up to 1 where the disparity was measured, and 0 where it was filled in.
-        slopes: With `planes=True`, the change of disparity per pixel along x and y, as 2 channels.
-        normals: With `planes=True`, the plane's unit normal in (x, y, disparity), as 3 channels.
-        right: With `both_views=True`, the same for the pixels of the right image.
-    """
-
-    disparity: Array
-    confidence: Array
-    slopes: Array | None = None
-    normals: Array | None = None
-    right: "StereoResult[Array] | None" = None
-
-    @property
-    def valid(self) -> Array:
-        """A new boolean array that tells measured pixels from filled ones."""
-        confidence: Any = self.confidence
-        valid: Array = confidence > 0
-        return valid
 
 
 class _Arguments(NamedTuple):
@@ -60,35 +45,45 @@ class _Arguments(NamedTuple):
     order: Order
     channels_first: bool
     device: object
+    calibration: Calibration | None
 
 
 _ARRAYS = ("disparity", "confidence", "slopes", "normals")
 _NO_VIEWS: tuple[Image | None, ...] = (None,) * len(_ARRAYS)
 
 
-def _range_settings(max_disparity: int | None, min_disparity: int) -> dict[str, Value]:
+def _range_settings(
+    max_disparity: int | None, min_disparity: int, calibration: Calibration | None
+) -> dict[str, Value]:
+    if calibration is not None:
+        check_calibration(calibration)
+        max_disparity = calibration.max_disparity if max_disparity is None else max_disparity
     if max_disparity is None:
         return {"min_disparity": min_disparity} if min_disparity != 0 else {}
     return {"min_disparity": min_disparity, "max_disparity": max_disparity}
 
 
 @functools.lru_cache(maxsize=256)
-def _result_layouts(shape: tuple[int, ...], channels_first: bool, planes: bool) -> list[Layout]:
+def _result_layouts(shape: tuple[int, ...], channels_first: bool) -> list[Layout]:
+    """Returns a layout for each of `_ARRAYS`."""
     sizes = dict(zip(dimension_names(shape, channels_first), shape, strict=True))
     batch = "N" if "N" in sizes else ""
-    layouts = [named_layout(batch + "HW", sizes, Format.GRAY)] * 2
-    if planes:
-        vectors = batch + ("CHW" if channels_first else "HWC")
-        layouts.append(named_layout(vectors, sizes | {"C": 2}, Format.XY))
-        layouts.append(named_layout(vectors, sizes | {"C": 3}, Format.RGB))
-    return layouts
+    vectors = batch + ("CHW" if channels_first else "HWC")
+    return [
+        *[named_layout(batch + "HW", sizes, Format.GRAY)] * 2,
+        named_layout(vectors, sizes | {"C": 2}, Format.XY),
+        named_layout(vectors, sizes | {"C": 3}, Format.RGB),
+    ]
 
 
 def _check_out(out: object, fixed: _Arguments) -> None:
     if not isinstance(out, StereoResult):
         raise TypeError(f"out must be a StereoResult, not {type(out).__name__}")
-    if (out.slopes is not None, out.right is not None) != (fixed.planes, fixed.both_views):
-        raise ValueError("out must come from a call with the same planes and both_views")
+    held = [part is not None for part in (out.normals, out.right, out.calibration)]
+    if held != [fixed.planes, fixed.both_views, fixed.calibration is not None]:
+        raise ValueError(
+            "out must come from a call with the same planes and both_views, and calibration"
+        )
 
 
 def _outputs(
@@ -105,22 +100,55 @@ def _outputs(
     return arrays, views + _NO_VIEWS[len(views) :]
 
 
-def _match(cache: Cache, fixed: _Arguments, left: Any, right: Any, out: Any) -> Any:
+def _match_rectified(cache: Cache, fixed: _Arguments, left: Any, right: Any, out: Any) -> Any:
     call = Call("left", left, fixed.device)
     left_view = call.image("left", left, fixed.order, fixed.channels_first)
     right_view = call.image("right", right, fixed.order, fixed.channels_first)
     if out is not None:
         _check_out(out, fixed)
-    layouts = _result_layouts(left.shape, fixed.channels_first, fixed.planes)
-    arrays, views = _outputs(call, layouts, out)
+    layouts = _result_layouts(left.shape, fixed.channels_first)
+    count = len(_ARRAYS) if fixed.planes else 2
+    with_slopes = fixed.calibration is not None and not fixed.planes  # for the cloud's normals
+    arrays, views = _outputs(call, layouts[: count + with_slopes], out)
     of_right, right_views = None, _NO_VIEWS
     if fixed.both_views:
-        right_arrays, right_views = _outputs(call, layouts, out and out.right)
+        right_arrays, right_views = _outputs(call, layouts[:count], out and out.right)
         of_right = StereoResult(*right_arrays)
     worker = call.worker(cache, _native.create_stereo, fixed.options, fixed.timing)
     worker.compute(left_view, right_view, views, right_views)
     call.finish()
     return out or StereoResult(**dict(zip(_ARRAYS, arrays, strict=False)), right=of_right)
+
+
+def _match(cache: Cache, fixed: _Arguments, left: Any, right: Any, out: Any) -> Any:
+    if fixed.calibration is None:
+        return _match_rectified(cache, fixed, left, right, out)
+    locate("left", left)
+    height, width = mask_layout(
+        image_layout("left", left.shape, fixed.order, fixed.channels_first)
+    ).shape[-2:]
+    calibration, seen = fixed.calibration.fit(width, height), [None, None]
+    if calibration.raw:
+        left, right, *seen = rectify(
+            left,
+            right,
+            fixed.calibration,
+            return_valid=True,
+            channels_first=fixed.channels_first,
+            device=fixed.device,
+        )
+    result = _match_rectified(cache, fixed, left, right, out)
+    if calibration.raw:
+        manner = _is_dense(fixed.options), fixed.channels_first
+        other = result.right and reject_unseen(result.right, seen[1], *manner)
+        result = replace(reject_unseen(result, seen[0], *manner), right=other)
+    origin = Origin(fixed.order, fixed.channels_first, seen[0])
+    return replace(result, calibration=calibration, image=left, _origin=origin)
+
+
+@functools.lru_cache(maxsize=64)
+def _is_dense(options: _native.Options) -> bool:
+    return bool(_TABLE.values(options)["dense"])
 
 
 @untraced
@@ -131,6 +159,7 @@ def stereo(
     min_disparity: int = 0,
     preset: str = "balanced",
     *,
+    calibration: Calibration | None = None,
     planes: bool = False,
     both_views: bool = False,
     order: Order = "rgb",
@@ -139,7 +168,7 @@ def stereo(
     out: StereoResult[Array] | None = None,
     **settings: Value,
 ) -> StereoResult[Array]:
-    """Finds the disparity of each pixel of a rectified pair.
+    """Finds the disparity of each pixel of a pair, which must be rectified or calibrated.
 
     A swapped or unrectified pair raises no error, but few of its pixels are `valid`.
 
@@ -147,9 +176,12 @@ def stereo(
         left: A NumPy, PyTorch, CuPy or JAX array of uint8, uint16 or float32, with any strides.
             Its shape is (H, W), (H, W, C) or (N, H, W, C), with 1, 3 or 4 channels.
         right: The right camera's image or images, of the same size, type and device.
-        max_disparity: The greatest disparity to search. By default it is found for each pair.
+        max_disparity: The greatest disparity to search. By default it is the calibration's
+            bound, or else is found for each pair.
         min_disparity: The least, which may be negative.
         preset: One of `STEREO_PRESETS`.
+        calibration: Gives the result its `depth`, `points` and `write_cloud`. If it is of raw
+            cameras, the pair is rectified first.
         planes: Whether to return slopes and normals too.
         both_views: Whether to return the right view's results too.
         order: The order of the colour channels. Alpha comes last.
@@ -171,9 +203,18 @@ def stereo(
         RuntimeError: There is no such GPU, or it failed.
     """
     check_order(order)
-    options = _TABLE.resolve(preset, settings | _range_settings(max_disparity, min_disparity))
+    options = _TABLE.resolve(
+        preset, settings | _range_settings(max_disparity, min_disparity, calibration)
+    )
     fixed = _Arguments(
-        options, False, bool(planes), bool(both_views), order, bool(channels_first), device
+        options,
+        False,
+        bool(planes),
+        bool(both_views),
+        order,
+        bool(channels_first),
+        device,
+        calibration,
     )
     result: StereoResult[Array] = _match(shared_cache, fixed, left, right, out)
     return result
@@ -196,6 +237,7 @@ class StereoMatcher(Estimator):
         *,
         max_disparity: int | None = None,
         min_disparity: int = 0,
+        calibration: Calibration | None = None,
         planes: bool = False,
         both_views: bool = False,
         order: Order = "rgb",
@@ -208,7 +250,8 @@ class StereoMatcher(Estimator):
         super().__init__(
             _TABLE,
             preset,
-            settings | _range_settings(max_disparity, min_disparity),
+            settings | _range_settings(max_disparity, min_disparity, calibration),
+            calibration=calibration,
             planes=planes,
             both_views=both_views,
             order=order,
@@ -219,7 +262,9 @@ class StereoMatcher(Estimator):
         if self._settings["max_disparity"] == _native.AUTO_DISPARITY:
             self._settings["max_disparity"] = None
         switches = bool(timing), bool(planes), bool(both_views)
-        self._fixed = _Arguments(self._options, *switches, order, bool(channels_first), device)
+        self._fixed = _Arguments(
+            self._options, *switches, order, bool(channels_first), device, calibration
+        )
         # Settings that contradict each other fail here, not at the first call.
         _native.create_stereo(_native.Context(None, 0, 1), self._options, False)
 
