@@ -28,7 +28,7 @@ pxp_status cli_read_flow_options(const cli_arguments *arguments, pxp_flow_option
 /* Within a factor of two for the presets on an AVX2 core, and on the low side, so that a doubt
  * falls to the CPU. Each pyramid level has a quarter of the pixels of the one before. */
 static double core_seconds_a_pixel(const pxp_flow_options *options) {
-    const double at_full_size = 3e-9, matching = 30e-9, refining = 45e-9;
+    const double at_full_size = 1.5e-9, matching = 18e-9, refining = 35e-9;
     const bool refines = options->dis.refinement != PXP_REFINE_OFF;
     return at_full_size + ldexp(matching + refines * refining, -2 * options->dis.finest_level);
 }

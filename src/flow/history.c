@@ -120,6 +120,7 @@ void pxp_history_append(pxp_history *history, pxp_plan *plan, const pxp_image *f
         const pxp_image samples = samples_of(history, history->frames, frames->count);
         pxp_plan_float_copy(plan, frames, &samples);
     }
+    plan->turn = history->capacity == 2 ? (int)(history->frames % 2) : 0;
     history->frames += frames->count;
 }
 

@@ -6,7 +6,8 @@
 #include "image/kernels/range.h"
 #include "runtime/entry.h"
 
-PXP_KERNEL(sample_extremes, pxp_range_args, 2000)
+PXP_KERNEL(sample_extremes, pxp_range_args, 250)
+PXP_KERNEL(merge_extremes, pxp_range_args, 5)
 PXP_KERNEL(choose_range, pxp_range_args, 2000)
 PXP_KERNEL(import_pixels, pxp_import_args, 14)
 PXP_KERNEL(halve_bytes, pxp_import_args, 20)

@@ -21,12 +21,13 @@ typedef struct pxp_level {
 enum {
     PXP_STRIP_ROWS = 4, /* for one site, in the stages that read the caller's images */
     PXP_RANGE_SITES = 32,
+    PXP_RANGE_PARTS = 8, /* of each subset, sampled side by side */
     PXP_RANGE_SUBSETS = PXP_RANGE_SITES * PXP_LANES
 };
 
 typedef struct pxp_range_args {
     pxp_image frames[2];
-    size_t extremes; /* the least sample of each subset, then the greatest, negated */
+    size_t extremes; /* for each part: each subset's least sample, then its greatest, negated */
     size_t range;    /* a pxp_range */
 } pxp_range_args;
 
@@ -59,7 +60,8 @@ typedef struct pxp_halve_args {
 
 PXP_END_ARGS
 
-extern const pxp_kernel pxp_sample_extremes_kernel, pxp_choose_range_kernel;
+extern const pxp_kernel pxp_sample_extremes_kernel, pxp_merge_extremes_kernel,
+    pxp_choose_range_kernel;
 extern const pxp_kernel pxp_import_pixels_kernel, pxp_halve_bytes_kernel, pxp_halve_level_kernel;
 
 extern const pxp_kernel pxp_import_grey_bytes_kernel, pxp_copy_to_floats_kernel;

@@ -9,10 +9,11 @@ pxp_range pxp_range_for_type(pxp_type type, pxp_range range) {
 /* Returns where the range will be. */
 static size_t plan_range(pxp_plan *plan, const pxp_image frames[2]) {
     pxp_range_args args = {.frames = {frames[0], frames[1]}};
-    args.extremes = pxp_plan_reserve(plan, sizeof(float[2][PXP_RANGE_SUBSETS]));
+    args.extremes = pxp_plan_reserve(plan, sizeof(float[PXP_RANGE_PARTS][2][PXP_RANGE_SUBSETS]));
     args.range = pxp_plan_reserve(plan, sizeof(pxp_range));
     pxp_plan_section(plan, "range", 0);
-    pxp_plan_add(plan, &pxp_sample_extremes_kernel, &args, 1, PXP_RANGE_SITES);
+    pxp_plan_add(plan, &pxp_sample_extremes_kernel, &args, PXP_RANGE_PARTS, PXP_RANGE_SITES);
+    pxp_plan_add(plan, &pxp_merge_extremes_kernel, &args, 2 * PXP_RANGE_SITES, 1);
     pxp_plan_add(plan, &pxp_choose_range_kernel, &args, 1, 1);
     return args.range;
 }

@@ -31,6 +31,9 @@ typedef struct pxp_plan {
     int count, capacity;
     size_t scratch_bytes;
     pxp_upload upload;
+    /* Plans that take turns, and differ in most stages' arguments, get a CUDA graph each if they
+     * differ in this. */
+    int turn;
     const char *section;
     int level;
     bool out_of_memory; /* reported when the plan is run */

@@ -107,31 +107,30 @@ static pxp_image random_shape(checkasm *check) {
     return shape;
 }
 
+/* Frames are pushed one by one, as the back ends take different numbers at once. */
 static void trial(checkasm *check, pxp_context *context) {
     const pxp_flow_options options = random_options(check);
     const pxp_image shape = random_shape(check);
-    const pxp_image first = random_frame(check, shape, 0);
-    const pxp_image second = random_frame(check, shape, checkasm_random(check, -12, 12));
-    pxp_flow *estimator = NULL;
-    assert_ok(pxp_flow_create(context, &options, &estimator, &error));
-    const bool as_sequence = shape.count > options.step && !one_in(check, 4);
-    const int pairs = as_sequence ? pxp_flow_pairs_after(estimator, 2 * shape.count) : shape.count;
+    const pxp_image frames[2] = {random_frame(check, shape, 0),
+                                 random_frame(check, shape, checkasm_random(check, -12, 12))};
     pxp_image hint = {0}, images[7];
     if (one_in(check, 4))
         hint =
             random_hint(check, on_grid(shape, options.hint_grid, PXP_FLOAT32, PXP_XY, shape.count));
-    pxp_flow_results results;
-    if (as_sequence) {
-        results = random_results(
-            check, on_grid(shape, options.grid, PXP_FLOAT32, PXP_XY, pairs - shape.count), images);
-        assert_ok(pxp_flow_push(estimator, &first, NULL, &results, &error));
-    }
-    results = random_results(check, on_grid(shape, options.grid, PXP_FLOAT32, PXP_XY, shape.count),
-                             images);
     const pxp_image *given = hint.data ? &hint : NULL;
-    assert_ok(as_sequence
-                  ? pxp_flow_push(estimator, &second, given, &results, &error)
-                  : pxp_flow_compute_maps(estimator, &first, &second, given, &results, &error));
+    const pxp_flow_results results = random_results(
+        check, on_grid(shape, options.grid, PXP_FLOAT32, PXP_XY, shape.count), images);
+    pxp_flow *estimator = NULL;
+    assert_ok(pxp_flow_create(context, &options, &estimator, &error));
+    if (shape.count == 1 && one_in(check, 4))
+        for (int i = 0; i < options.step + 2; i++) {
+            const bool paired = i >= options.step;
+            assert_ok(pxp_flow_push(estimator, &frames[i % 3 != 0], paired ? given : NULL,
+                                    paired ? &results : NULL, &error));
+        }
+    else
+        assert_ok(
+            pxp_flow_compute_maps(estimator, &frames[0], &frames[1], given, &results, &error));
     pxp_flow_destroy(&estimator);
 }
 
@@ -171,6 +170,7 @@ static void nvof_trial(checkasm *check, pxp_context *context) {
 }
 
 static const pxp_kernel *const KERNELS[] = {&pxp_sample_extremes_kernel,
+                                            &pxp_merge_extremes_kernel,
                                             &pxp_choose_range_kernel,
                                             &pxp_import_pixels_kernel,
                                             &pxp_halve_bytes_kernel,

@@ -101,6 +101,7 @@ pxp_status pxp_nvof_driver_open(const pxp_context *context, pxp_nvof_driver *dri
         return PXP_FAIL(
             error, PXP_ERROR_ARGUMENT,
             "the engine \"nvof\" needs a CUDA device; on the CPU, the engine is \"dis\"");
+    PXP_TRY(context->ops->refuse_capture(context, "the hardware engine", error));
     PXP_TRY(load_functions(driver, error));
     if (driver->cuda.get_device(&driver->device, context->device) != 0 ||
         driver->cuda.retain_context(&driver->cuda_context, driver->device) != 0)

@@ -13,8 +13,8 @@
 #include <float.h>
 
 enum {
-    RANGE_ROWS_PER_SITE = 4,
-    RANGE_LATTICE_ROWS = PXP_RANGE_SITES * RANGE_ROWS_PER_SITE,
+    RANGE_LATTICE_ROWS = PXP_RANGE_SITES * PXP_RANGE_PARTS / 2, /* in each frame */
+    RANGE_PART_FLOATS = 2 * PXP_RANGE_SUBSETS,
     RANGE_STEPS_PER_ROW = 8,
     RANGE_LATTICE_COLUMNS = RANGE_STEPS_PER_ROW * PXP_LANES
 };
@@ -34,25 +34,35 @@ PXP_INLINE vfloat range_sample(const pxp_image *image, const char *row, vint x) 
 
 PXP_INLINE void sample_extremes(const pxp_range_args *args, pxp_site site) {
     vfloat least = vf_set(FLT_MAX), greatest = vf_set(-FLT_MAX);
-    for (int i = 0; i < 2 * RANGE_ROWS_PER_SITE; i++) {
-        const pxp_image *image = &args->frames[i % 2];
-        const int lattice_row = i / 2 * PXP_RANGE_SITES + site.row;
-        const int y = (2 * lattice_row + 1) * image->height / (2 * RANGE_LATTICE_ROWS);
-        const char *row = pixels_row(image, site.item, y) + pixels_color_offset(image, y % 3);
-        /* Each row's columns start elsewhere, so that thin upright things are seen too. */
-        const int shift = lattice_row * 37 % RANGE_LATTICE_ROWS * image->width / RANGE_LATTICE_ROWS;
-        for (int step = 0; step < RANGE_STEPS_PER_ROW; step++) {
-            const vint x =
-                ((vi_lanes() + step * PXP_LANES) * image->width + shift) / RANGE_LATTICE_COLUMNS;
-            const vfloat sample = range_sample(image, row, x);
-            const vmask usable = vf_below(vf_abs(sample), RANGE_LARGEST);
-            least = vf_select(usable, vf_min(sample, least), least);
-            greatest = vf_select(usable, vf_max(sample, greatest), greatest);
-        }
+    const pxp_image *image = &args->frames[site.column % 2];
+    const int lattice_row = site.column / 2 * PXP_RANGE_SITES + site.row;
+    const int y = (2 * lattice_row + 1) * image->height / (2 * RANGE_LATTICE_ROWS);
+    const char *row = pixels_row(image, site.item, y) + pixels_color_offset(image, y % 3);
+    /* Each row's columns start elsewhere, so that thin upright things are seen too. */
+    const int shift = lattice_row * 37 % RANGE_LATTICE_ROWS * image->width / RANGE_LATTICE_ROWS;
+    PXP_UNROLL
+    for (int step = 0; step < RANGE_STEPS_PER_ROW; step++) {
+        const vint x =
+            ((vi_lanes() + step * PXP_LANES) * image->width + shift) / RANGE_LATTICE_COLUMNS;
+        const vfloat sample = range_sample(image, row, x);
+        const vmask usable = vf_below(vf_abs(sample), RANGE_LARGEST);
+        least = vf_select(usable, vf_min(sample, least), least);
+        greatest = vf_select(usable, vf_max(sample, greatest), greatest);
     }
-    float *extremes = pxp_scratch_floats(site, args->extremes) + (ptrdiff_t)site.row * PXP_LANES;
+    float *extremes = pxp_scratch_floats(site, args->extremes) +
+                      (site.column * RANGE_PART_FLOATS + site.row * PXP_LANES);
     vf_store(extremes, least);
     vf_store(extremes + PXP_RANGE_SUBSETS, -greatest);
+}
+
+/* Into the first part. */
+PXP_INLINE void merge_extremes(const pxp_range_args *args, pxp_site site) {
+    float *first = pxp_scratch_floats(site, args->extremes) + (ptrdiff_t)site.column * PXP_LANES;
+    vfloat least = vf_load(first);
+    PXP_UNROLL
+    for (int part = 1; part < PXP_RANGE_PARTS; part++)
+        least = vf_min(vf_load(first + (ptrdiff_t)part * RANGE_PART_FLOATS), least);
+    vf_store(first, least);
 }
 
 typedef struct range_end {

@@ -25,7 +25,7 @@ typedef struct pxp_graph {
     char *scratch; /* these three as last set */
     size_t scratch_bytes;
     int items;
-    int count;
+    int count, turn;
     graph_node nodes[];
 } pxp_graph;
 
@@ -74,6 +74,7 @@ static pxp_status build(pxp_graph **place, const pxp_cuda_batch *batch, pxp_erro
         return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for a CUDA graph");
     *place = graph;
     graph->count = count;
+    graph->turn = batch->plan->turn;
     remember_batch(graph, batch);
     PXP_CUDA_TRY(cudaGraphCreate(&graph->graph, 0), "create a graph", error);
     for (int stage = 0; stage < count; stage++)
@@ -106,7 +107,7 @@ static pxp_status update(pxp_graph *graph, const pxp_cuda_batch *batch, pxp_erro
 }
 
 static bool serves(const pxp_graph *graph, const pxp_plan *plan) {
-    if (!graph || graph->count != plan->count)
+    if (!graph || graph->count != plan->count || graph->turn != plan->turn)
         return false;
     for (int stage = 0; stage < plan->count; stage++)
         if (graph->nodes[stage].stage.kernel != plan->stages[stage].kernel)

@@ -36,7 +36,7 @@ static void every_setting_finds_a_shift(void **state) {
         {"normalization", "none"}, {"normalization", "mean"}, {"refinement", "off"},
         {"refinement", "every"},   {"stride", "1"},           {"coarse_stride", "8"},
         {"finest_level", "0"},     {"coarsest_level", "1"},   {"intensity_weight", "5"},
-        {"passes", "3"},           {"max_cost", "0.3"},       {"stop_step", "0"}};
+        {"max_cost", "0.3"},       {"stop_step", "0"}};
     const pxp_image frames = moving_frames(200, 120, 2, 2.5, 1.5);
     const pxp_flow_options defaults = pxp_flow_defaults();
     const pxp_image unchanged = flow_along(&defaults, &frames, NULL);

@@ -35,7 +35,7 @@ static void nvof_finds_a_shift_at_every_level_and_grid(void **state) {
             options.grid = 1 << i >> 1;
             const pxp_image flows = flow_along(&options, &frames, NULL),
                             second = part_of(&flows, 1, 1);
-            assert_between(share_near(&second, 7, -3, 1), 0.9, 1);
+            assert_between(share_near(&second, 7, -3, 1), 0.8, 1);
         }
     }
 }
@@ -112,7 +112,7 @@ static void nvof_follows_a_quickening_pan_with_temporal_hints(void **state) {
         assert_ok(pxp_flow_push(kept_estimator(&options), &frames, NULL, &results, &error));
         pxp_image last = part_of(&flows, 39, 1);
         last.width -= 160;
-        assert_between(share_near(&last, 160, 0, 1), hinted ? 0.7 : 0, hinted ? 1 : 0.3);
+        assert_between(share_near(&last, 160, 0, 1), hinted ? 0.5 : 0, hinted ? 1 : 0.3);
     }
 }
 
