@@ -127,6 +127,7 @@ FAULTS = [
     (yaml_of(dict(list(RIG.items())[:4])), "no R and T"),
     (YAML.replace("D2", "E2"), "has no D2"),
     (yaml_of(RIG | {"D1": np.zeros((1, 6))}), "D1 on line 8 has 6 numbers"),
+    (yaml_of(RIG | {"D2": np.array([[-0.04], [0.01], [-0.02], [4e-3]])}), "looks like a fisheye"),
     (yaml_of(RIG | {"M2": RIG["M2"].T.copy()}), "right camera's matrix"),
     (yaml_of(RIG | {"R": 2 * RIG["R"]}), "not a rotation"),
     (yaml_of(RIG | {"T": -RIG["T"]}), "second camera is left"),
@@ -139,6 +140,12 @@ FAULTS = [
 def test_a_faulty_file_names_the_cause(tmp_path, text, cause):
     with pytest.raises(ValueError, match=f'cannot read ".*calibration": .*{cause}'):
         read_text(tmp_path, text)
+
+
+@pytest.mark.parametrize("terms", [4, 8, 12, 14])
+def test_every_length_of_the_lens_model_is_read(tmp_path, terms):
+    rig = raw_rig(terms)
+    assert read_text(tmp_path, yaml_of(rig)) == Calibration.from_cameras(*rig.values())
 
 
 def test_no_cut_of_a_yaml_file_gives_other_cameras(tmp_path):

@@ -128,6 +128,14 @@ static pxp_status check_lens_model(const pxp_entry *entry, pxp_error *error) {
                     model, entry->line);
 }
 
+/* OpenCV's fisheye model also has four numbers, and its files need not name it. Its last two are
+ * radial, and usually larger than any real lens's tangential terms. */
+static bool looks_like_fisheye(const pxp_entry *terms) {
+    const double most_tangential = 0.01;
+    return terms->count == 4 &&
+           fmax(fabs(terms->numbers[2]), fabs(terms->numbers[3])) > most_tangential;
+}
+
 static pxp_status read_camera(const pxp_entries *entries, pxp_side side, pxp_raw_camera *camera,
                               pxp_error *error) {
     const pxp_entry *terms;
@@ -139,6 +147,11 @@ static pxp_status read_camera(const pxp_entries *entries, pxp_side side, pxp_raw
                         "%s on line %d has %d numbers, but the supported lens model has 4, 5, 8, "
                         "12 or 14",
                         terms->name, terms->line, count);
+    if (looks_like_fisheye(terms))
+        return PXP_FAIL(error, PXP_ERROR_FORMAT,
+                        "%s on line %d looks like a fisheye's k1 k2 k3 k4, and only OpenCV's "
+                        "pinhole model is supported; if it is k1 k2 p1 p2, add a fifth number, 0",
+                        terms->name, terms->line);
     memcpy(camera->distortion, terms->numbers, sizeof camera->distortion);
     return PXP_OK;
 }
