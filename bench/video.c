@@ -3,7 +3,8 @@
  *     pixelpair_bench_video cpu|cuda THREADS VIDEO|FOLDER PRESET flo|png|denseflow
  *
  * FOLDER holds nothing but frames. Each stage gets THREADS, as it does in the command, so the
- * machine should have three times as many cores. Files go to a new folder in TMPDIR. */
+ * machine should have three times as many cores. Files go to a new folder in TMPDIR. All the frames
+ * are held in memory, because the time of flow and of compression depends on what they show. */
 #include "timing.h"
 
 #include <fcntl.h>
@@ -20,7 +21,7 @@
 #include <unistd.h>
 
 enum {
-    KEPT = 12, /* frames and flows, more than stay in a core's cache */
+    FLOWS = 24, /* kept from evenly spaced pairs, to be written again and again */
     BOUND = 32,
     PATH_SIZE = 2 * PATH_MAX
 };
@@ -30,7 +31,8 @@ typedef struct video_bench {
     char program[PATH_SIZE], scratch[PATH_MAX];
     glob_t files; /* none for a video */
     int frames;
-    pxp_image kept[KEPT], flows[KEPT];
+    pxp_image *kept; /* the frames; NULL while decoding is timed */
+    pxp_image flows[FLOWS];
     _Atomic int next;
 } video_bench;
 
@@ -51,7 +53,7 @@ static double time_threads(video_bench *bench, int count, void *(*work)(void *))
 }
 
 static void keep(video_bench *bench, int number, pxp_image *image) {
-    if (number >= KEPT)
+    if (!bench->kept)
         return;
     bench->kept[number] = *image;
     *image = (pxp_image){0};
@@ -65,8 +67,9 @@ static void *decode_video(void *argument) {
     for (bool ended = false; !ended;) {
         REQUIRE(pxp_video_read(reader, &frame, &ended, &error));
         if (!ended)
-            keep(bench, bench->frames++, &frame.image);
+            keep(bench, bench->next++, &frame.image);
     }
+    bench->frames = bench->next;
     pxp_image_free(&frame.image);
     pxp_video_close(&reader);
     return NULL;
@@ -83,8 +86,7 @@ static void *decode_files(void *argument) {
     return NULL;
 }
 
-/* Goes to and fro in the kept frames, from and to host memory. Like the command, it pays for
- * starting the device. */
+/* From and to host memory. Like the command, it pays for starting the device. */
 static void *estimate(void *argument) {
     video_bench *bench = argument;
     char device[PATH_MAX];
@@ -98,9 +100,9 @@ static void *estimate(void *argument) {
     float score;
     const pxp_image match = pxp_image_interleaved(&score, PXP_FLOAT32, PXP_GRAY, 1, 1);
     for (int i = 0; i < bench->frames; i++) {
-        const pxp_image *frame = &bench->kept[abs(i % (2 * KEPT - 2) - (KEPT - 1))];
-        const pxp_flow_results results = {.forward.flow = &bench->flows[i % KEPT], .match = &match};
-        REQUIRE(pxp_flow_push(estimator, frame, NULL, i ? &results : NULL, &error));
+        const pxp_flow_results results = {.forward.flow = &bench->flows[i * FLOWS / bench->frames],
+                                          .match = &match};
+        REQUIRE(pxp_flow_push(estimator, &bench->kept[i], NULL, i ? &results : NULL, &error));
     }
     pxp_flow_destroy(&estimator);
     pxp_context_destroy(&context);
@@ -111,10 +113,10 @@ static void *write_flows(void *argument) {
     video_bench *bench = argument;
     const bool bounded = strcmp(bench->format, "denseflow") == 0;
     for (int i; (i = bench->next++) < bench->frames - 1;) {
-        pxp_image images[2] = {bench->flows[i % KEPT]};
+        pxp_image images[2] = {bench->flows[i % FLOWS]};
         size_t clipped;
         if (bounded)
-            REQUIRE(pxp_flow_bounded(&bench->flows[i % KEPT], BOUND, images, &clipped, &error));
+            REQUIRE(pxp_flow_bounded(&bench->flows[i % FLOWS], BOUND, images, &clipped, &error));
         for (int plane = 0; plane <= bounded; plane++) {
             char path[PATH_SIZE];
             snprintf(path, sizeof path, "%s/%d-%d.%s", bench->scratch, i, plane,
@@ -169,11 +171,16 @@ int main(int argc, char **argv) {
     snprintf(pattern, sizeof pattern, "%s/*", bench.input);
     bench.frames = glob(pattern, 0, NULL, &bench.files) == 0 ? (int)bench.files.gl_pathc : 0;
     const int threads = thread_count(&bench);
-    const double decode = bench.frames ? time_threads(&bench, threads, decode_files)
-                                       : time_threads(&bench, 1, decode_video);
-    if (bench.frames <= KEPT)
+    void *(*const decoder)(void *) = bench.frames ? decode_files : decode_video;
+    const int decoders = bench.frames ? threads : 1;
+    const double decode = time_threads(&bench, decoders, decoder);
+    if (bench.frames <= FLOWS)
         bench_fail("the clip is too short");
-    for (int i = 0; i < KEPT; i++) {
+    bench.kept = calloc((size_t)bench.frames, sizeof *bench.kept);
+    if (!bench.kept)
+        bench_fail("out of memory");
+    time_threads(&bench, decoders, decoder);
+    for (int i = 0; i < FLOWS; i++) {
         bench.flows[i] =
             pxp_image_interleaved(NULL, PXP_FLOAT32, PXP_XY, bench.kept->width, bench.kept->height);
         REQUIRE(pxp_image_allocate(NULL, &bench.flows[i], &error));

@@ -10,7 +10,7 @@
 #include <signal.h>
 
 enum {
-    THREADS_A_JOB = 4,
+    THREADS_A_JOB = 2,
     LEAST_SLOTS = CLI_STAGES
 };
 

@@ -34,7 +34,7 @@ const cli_option cli_clip_options[] = {
     {"frames", 0, "FIRST:END", "only these frames of a clip, from 0 and without END"},
     {"shard", 0, "I/N", "only every Nth clip, starting with number I, from 0"},
     {"jobs", 'j', "N",
-     "clips at once, which share the threads (default: 0, up to 1 for 4 threads)"},
+     "clips at once, which share the threads (default: 0, up to 1 for 2 threads)"},
     {"overwrite", 0, NULL, "replace a clip's results from other settings or another input"},
     {"allow-damage", 0, NULL, "take what ffmpeg can make of a damaged or truncated video"},
     {"no-space-check", 0, NULL, "start even if the output does not seem to fit"},
