@@ -71,7 +71,7 @@ typedef struct pxp_jpeg_sites {
     pxp_subsampling subsampling;
 } pxp_jpeg_sites;
 
-/* Weights in 16.16 fixed point: see kernels/color.h. */
+/* Weights in fixed point: see kernels/color.h. */
 typedef struct pxp_jpeg_palette {
     int32_t to_luma[2], to_chroma[2][2]; /* for vi_weigh_bytes */
     int32_t to_own[2], to_green[2];      /* from the first and the last chroma */

@@ -46,10 +46,10 @@ static void choose_layouts(pxp_jpeg_picture *picture, bool on_gpu) {
     if (picture->output_layout == PXP_LAYOUT_WORDS && picture->input_layout != PXP_LAYOUT_WORDS)
         picture->output_layout = PXP_LAYOUT_STRIDED; /* its alpha does not come in words */
     picture->aligned = !on_gpu || is_aligned(input, picture->input_layout, QUAD_BYTES);
+    const bool overreads = !picture->aligned && input->type == PXP_UINT8;
     if (picture->input_layout != PXP_LAYOUT_STRIDED)
         picture->packed_width =
-            input->width -
-            (picture->aligned ? 0 : pxp_divide_up(QUAD_BYTES, (int)input->pixel_stride));
+            input->width - (overreads ? pxp_divide_up(QUAD_BYTES, (int)input->pixel_stride) : 0);
 }
 
 void pxp_jpeg_add_picture(pxp_jpeg_job *job, const pxp_image *input, const pxp_image *output) {
@@ -81,7 +81,7 @@ static void pack_weights(const int rgb[3], bool reversed, int32_t packed[2]) {
 static pxp_jpeg_palette make_palette(pxp_format format) {
     static const int TO_LUMA[3] = {19595, 38470, 7471};
     static const int TO_CHROMA[2][3] = {{-32768, 27439, 5329}, {11059, 21709, -32768}};
-    static const int TO_OWN[2] = {91881, 116130}, TO_GREEN[2] = {-46802, -22554};
+    static const int TO_OWN[2] = {22971, 29033}, TO_GREEN[2] = {-46802 / 2, -22554 / 2};
     const bool reversed = format == PXP_BGR || format == PXP_BGRA;
     pxp_jpeg_palette palette;
     pack_weights(TO_LUMA, reversed, palette.to_luma);

@@ -140,15 +140,17 @@ PXP_INLINE void code_tile(const pxp_code_tiles_args *args, pxp_site site, int sh
     if (!place_site(&args->sites, PXP_GRID_TILES, site, &tile.place))
         return;
     tile.planes = lay_out_planes(&tile.place.picture.input, shape);
-    run_reader reader = {&tile.place.picture,
-                         site.item,
-                         shape == NO_CHROMA ? 1 : 3,
-                         true,
-                         args->black,
-                         args->levels_per_unit,
-                         vm_from_bits(PXP_ALL_LANES)};
-    const int x = tile.place.column * PXP_TILE_SIDE;
-    read_runs(&reader, vi_set(x), x, tile.place.row * PXP_TILE_SIDE + 2 * vi_lanes(), tile.runs);
+    PXP_GROUP_BYTES(staged, 3 * TILE_PIXELS + PXP_SPREAD); /* padded, to spread CUDA's banks */
+    run_reader reader = {.picture = &tile.place.picture,
+                         .item = site.item,
+                         .channels = shape == NO_CHROMA ? 1 : 3,
+                         .takes_floats = true,
+                         .staged = staged,
+                         .black = args->black,
+                         .levels_per_unit = args->levels_per_unit,
+                         .in_range = vm_from_bits(PXP_ALL_LANES)};
+    read_tile(&reader, tile.place.column * PXP_TILE_SIDE, tile.place.row * PXP_TILE_SIDE,
+              tile.runs);
     pxp_await_previous_stage();
     if (reads_floats(&reader) && vm_any(vm_not(reader.in_range)) && lanes_leader())
         report_outlier(&tile, site.item);

@@ -10,7 +10,10 @@
  *
  * The forward weights must fit 16 signed bits. So green counts twice, with half its weight each
  * time, and the palette has the chroma's weights negated, since (32767 - s) >> 16 is the
- * complement of (s - 32768) >> 16. */
+ * complement of (s - 32768) >> 16.
+ *
+ * So must the weights back. Green's are even, so they serve halved. For red and blue, 22971 and
+ * 29033 with a shift of 14 give the same results for all 256 values of the chroma. */
 #ifndef PXP_JPEG_KERNELS_COLOR_H
 #define PXP_JPEG_KERNELS_COLOR_H
 
@@ -20,7 +23,9 @@
 
 enum {
     FIXED_BITS = 16,
-    FIXED_HALF = 1 << (FIXED_BITS - 1)
+    FIXED_HALF = 1 << (FIXED_BITS - 1),
+    OWN_BITS = 14,
+    GREEN_BITS = 15
 };
 
 /* Pixel i's channels, in the palette's order of 0, 1, 1, 2. */
@@ -31,7 +36,7 @@ PXP_INLINE vint weighable_pixel(const pixel_run *run, int i) {
 /* Less 128, as is the chroma below. */
 PXP_INLINE vint pixel_luma(const pxp_jpeg_palette *palette, const pixel_run *run, int i) {
     const vint bias = vi_set(FIXED_HALF - (MID_LEVEL << FIXED_BITS));
-    return vi_weigh_bytes(weighable_pixel(run, i), palette->to_luma, bias) >> FIXED_BITS;
+    return vi_weigh_bytes(weighable_pixel(run, i), palette->to_luma, true, bias) >> FIXED_BITS;
 }
 
 /* The mean chroma of the cell in `column` of the subsampled run, which starts in `row` of the two.
@@ -45,31 +50,31 @@ PXP_INLINE vint cell_chroma(const pxp_jpeg_palette *palette, int component, cons
     for (int i = 0; i < cell; i++) {
         const vint pixel = weighable_pixel(&runs[row + i / width], column * width + i % width);
         complements +=
-            vi_weigh_bytes(pixel, palette->to_chroma[component], vi_set(-FIXED_HALF)) >> FIXED_BITS;
+            vi_weigh_bytes(pixel, palette->to_chroma[component], false, vi_set(-FIXED_HALF)) >>
+            FIXED_BITS;
     }
     return (bias - cell - complements) >> (cell / 2);
 }
 
-/* Samples from 0 to 255 become pixels. */
+/* What a channel has more than the luma. `terms` is as for vi_weigh_odd_bytes. */
+PXP_INLINE vint tint(vint chroma, const int32_t weights[2], int terms, int bits) {
+    const int total = (terms & 1 ? weights[0] : 0) + (terms & 2 ? weights[1] : 0);
+    const vint bias = vi_set((1 << (bits - 1)) - MID_LEVEL * total);
+    return vi_weigh_odd_bytes(chroma, weights, terms, bias) >> bits;
+}
+
+/* Samples from 0 to 255 become pixels. The first and the last chroma are bytes 1 and 3. */
 PXP_INLINE void colorize(const pxp_jpeg_palette *palette, const vint luma[PXP_RUN_PIXELS],
-                         const vint first[PXP_RUN_PIXELS], const vint last[PXP_RUN_PIXELS],
-                         pixel_run *run) {
-    const int32_t *own = palette->to_own, *green = palette->to_green;
-    const int bias[3] = {FIXED_HALF - MID_LEVEL * own[0],
-                         FIXED_HALF - MID_LEVEL * (green[0] + green[1]),
-                         FIXED_HALF - MID_LEVEL * own[1]};
+                         const vint chroma[PXP_RUN_PIXELS], pixel_run *run) {
     PXP_UNROLL
     for (int group = 0; group < PXP_RUN_PIXELS / 4; group++) {
         vint samples[4 * 3];
         PXP_UNROLL
         for (int k = 0; k < 4; k++) {
             const int i = 4 * group + k;
-            const vint tint[3] = {first[i] * own[0] + bias[0],
-                                  first[i] * green[0] + (last[i] * green[1] + bias[1]),
-                                  last[i] * own[1] + bias[2]};
-            PXP_UNROLL
-            for (int channel = 0; channel < 3; channel++)
-                samples[3 * k + channel] = luma[i] + (tint[channel] >> FIXED_BITS);
+            samples[3 * k] = luma[i] + tint(chroma[i], palette->to_own, 1, OWN_BITS);
+            samples[3 * k + 1] = luma[i] + tint(chroma[i], palette->to_green, 3, GREEN_BITS);
+            samples[3 * k + 2] = luma[i] + tint(chroma[i], palette->to_own, 2, OWN_BITS);
         }
         PXP_UNROLL
         for (int k = 0; k < 3; k++)

@@ -66,18 +66,18 @@ PXP_INLINE void repeat_last_sample(chroma_row *chroma, vint run, int width) {
                                            chroma->samples[i + 1]);
 }
 
-/* Gives quarters. */
+/* Gives 64ths. */
 PXP_INLINE void upsample_down(chroma_row rows[2], bool blend, int shape) {
     PXP_UNROLL
     for (int i = 0; i < chroma_row_length(shape); i++) {
         const vint upper = rows[0].samples[i], lower = rows[1].samples[i];
-        const vint share = (lower - upper) & -(int)blend;
-        rows[0].samples[i] = 4 * upper + share;
-        rows[1].samples[i] = 4 * lower - share;
+        const vint share = 16 * (lower - upper) & -(int)blend;
+        rows[0].samples[i] = 64 * upper + share;
+        rows[1].samples[i] = 64 * lower - share;
     }
 }
 
-/* Gives whole levels. `bias` is for even and for odd pixels. */
+/* Gives 256ths, and so whole levels in bytes 1 and 3. `bias` is for even and for odd pixels. */
 PXP_INLINE void upsample_across(const chroma_row *row, bool blend, const int bias[2], int shape,
                                 vint pairs[PXP_RUN_PIXELS]) {
     const vint *samples = row->samples;
@@ -85,13 +85,15 @@ PXP_INLINE void upsample_across(const chroma_row *row, bool blend, const int bia
         PXP_UNROLL
         for (int i = 0; i < PXP_RUN_PIXELS; i++) {
             const vint own = samples[i / 2 + 1], next = samples[i / 2 + 2 * (i % 2)];
-            pairs[i] = (3 * own + next + bias[i % 2] * BOTH_HALVES) >> 4;
+            pairs[i] = vi_wrapping_add(vi_wrapping_multiply(own, 3),
+                                       next + 16 * bias[i % 2] * BOTH_HALVES);
         }
         return;
     }
     PXP_UNROLL
     for (int i = 0; i < PXP_RUN_PIXELS; i++)
-        pairs[i] = (4 * samples[halves_width(shape) ? i / 2 + 1 : i] + bias[0] * BOTH_HALVES) >> 4;
+        pairs[i] = vi_wrapping_multiply(
+            samples[halves_width(shape) ? i / 2 + 1 : i] + 4 * bias[0] * BOTH_HALVES, 4);
 }
 
 /* `run` comes holding the luma. `row` is 0 for the strip's odd row, and 1 for its even one. */
@@ -99,15 +101,12 @@ PXP_INLINE void paint_run(const pxp_strips_args *args, const chroma_row *chroma,
                           int row, int shape, pixel_run *run) {
     const bool both_axes = halves_height(args->sites.subsampling);
     const int across_bias[2] = {both_axes ? 8 : 4, both_axes ? 7 : 8}, down_bias[2] = {8 - 4 * row};
-    vint pairs[PXP_RUN_PIXELS], luma[PXP_RUN_PIXELS], first[PXP_RUN_PIXELS], last[PXP_RUN_PIXELS];
+    vint pairs[PXP_RUN_PIXELS], luma[PXP_RUN_PIXELS];
     upsample_across(chroma, smooth, halves_width(shape) ? across_bias : down_bias, shape, pairs);
     PXP_UNROLL
-    for (int i = 0; i < PXP_RUN_PIXELS; i++) {
+    for (int i = 0; i < PXP_RUN_PIXELS; i++)
         luma[i] = vi_byte(run->words, i);
-        first[i] = pairs[i] & 255;
-        last[i] = pairs[i] >> 16;
-    }
-    colorize(&args->palette, luma, first, last, run);
+    colorize(&args->palette, luma, pairs, run);
 }
 
 /* `shape` says only whether there is chroma, and whether its width is halved. */

@@ -7,10 +7,16 @@
 #include "image/kernels/pixels.h"
 #include "jpeg/kernels/run.h"
 
+enum {
+    TILE_PIXELS = PXP_TILE_SIDE * PXP_TILE_SIDE,
+    PREFETCHED_PIXELS = 2 * PXP_TILE_SIDE /* a tile has more rows than a CPU follows by itself */
+};
+
 typedef struct run_reader {
     const pxp_jpeg_picture *picture;
     int item, channels; /* 1 or 3 */
     bool takes_floats;  /* false removes their code from a kernel */
+    char *staged;       /* what stage_float_tile has made of them */
     float black, levels_per_unit;
     vmask in_range; /* cleared by a float that is over half the range outside it, or NaN */
 } run_reader;
@@ -19,37 +25,60 @@ PXP_INLINE bool reads_floats(const run_reader *reader) {
     return reader->takes_floats && reader->picture->input.type == PXP_FLOAT32;
 }
 
-/* Four floats, given as bits, become a word of levels. */
-PXP_INLINE vint round_floats(run_reader *reader, const vint bits[4]) {
+/* Not yet clamped. */
+PXP_INLINE vint round_float(run_reader *reader, vfloat value) {
     const float middle = 128.0f, reach = 255.5f;
-    vint levels[4];
-    PXP_UNROLL
-    for (int i = 0; i < 4; i++) {
-        const vfloat level =
-            (vf_from_bits(bits[i]) - reader->black) * reader->levels_per_unit + 0.5f;
-        const vmask near = vf_below(vf_abs(level - middle), reach);
-        reader->in_range &= near;
-        levels[i] = vf_to_int(vf_or_zero(near, level));
-    }
-    return pack_word(levels);
+    const vfloat level = (value - reader->black) * reader->levels_per_unit + 0.5f;
+    const vmask near = vf_below(vf_abs(level - middle), reach);
+    reader->in_range &= near;
+    return vf_to_int(vf_or_zero(near, level));
 }
 
-/* Sixteen neighbouring floats become a quad. */
-PXP_INLINE void read_float_quad(run_reader *reader, vaddress at, ptrdiff_t offset,
-                                vint quad[PXP_QUAD_WORDS]) {
-    vint bits[4 * PXP_QUAD_WORDS];
-    if (reader->picture->aligned) {
-        PXP_UNROLL
-        for (int i = 0; i < PXP_QUAD_WORDS; i++)
-            vi_load_quad(at, offset + i * PXP_QUAD_BYTES, true, &bits[4 * i]);
-    } else {
-        PXP_UNROLL
-        for (int i = 0; i < PXP_QUAD_WORDS; i++)
-            vi_load_quad(at, offset + i * PXP_QUAD_BYTES, false, &bits[4 * i]);
-    }
+/* A packed run is a segment of 16 samples for each channel. This is the distance between them. */
+PXP_INLINE ptrdiff_t segment_stride(const pxp_jpeg_picture *picture) {
+    return picture->input.channel_stride *
+           (picture->input_layout == PXP_LAYOUT_PLANAR ? 1 : PXP_RUN_PIXELS);
+}
+
+PXP_INLINE void load_float_rows(const pxp_image *image, const char *corner, int y, bool aligned,
+                                vfloat spreads[PXP_LANES][4]) {
     PXP_UNROLL
-    for (int i = 0; i < PXP_QUAD_WORDS; i++)
-        quad[i] = round_floats(reader, &bits[4 * i]);
+    for (int pair = 0; pair < PXP_LANES; pair++) {
+        const char *rows[2];
+        PXP_UNROLL
+        for (int i = 0; i < 2; i++) {
+            rows[i] = corner + pxp_min(y + 2 * pair + i, image->height - 1) * image->row_stride;
+            lanes_prefetch(rows[i], PREFETCHED_PIXELS * image->pixel_stride);
+        }
+        vf_load_spread(rows[0], rows[1], aligned, spreads[pair]);
+    }
+}
+
+/* Rounds a packed tile of floats to bytes: the first segment of each row, then the second, and so
+ * on. Neighbouring lanes read neighbouring addresses, which they would not in rows of their own.
+ * Returns whether all were in range. */
+PXP_OUTLINE bool stage_float_tile(run_reader reader, int x, int y) {
+    const pxp_image *image = &reader.picture->input;
+    PXP_NO_UNROLL
+    for (int segment = 0; segment < reader.channels; segment++) {
+        const char *corner = pixels_row(image, reader.item, 0) + x * image->pixel_stride +
+                             segment * segment_stride(reader.picture);
+        vfloat spreads[PXP_LANES][4];
+        if (reader.picture->aligned)
+            load_float_rows(image, corner, y, true, spreads);
+        else
+            load_float_rows(image, corner, y, false, spreads);
+        PXP_UNROLL
+        for (int pair = 0; pair < PXP_LANES; pair++) {
+            vint levels[4];
+            PXP_UNROLL
+            for (int i = 0; i < 4; i++)
+                levels[i] = round_float(&reader, spreads[pair][i]);
+            vi_store_spread_bytes(reader.staged + segment * TILE_PIXELS + pair * PXP_SPREAD,
+                                  levels);
+        }
+    }
+    return !vm_any(vm_not(reader.in_range));
 }
 
 PXP_INLINE void read_quads(vaddress at, ptrdiff_t step, bool aligned, int count, vint *words) {
@@ -60,25 +89,17 @@ PXP_INLINE void read_quads(vaddress at, ptrdiff_t step, bool aligned, int count,
 }
 
 /* Reads packed samples in the image's own order. */
-PXP_INLINE void read_packed(run_reader *reader, vaddress at, vint words[4 * PXP_QUAD_WORDS]) {
+PXP_INLINE void read_packed(const run_reader *reader, vaddress at, vint y,
+                            vint words[4 * PXP_QUAD_WORDS]) {
     const pxp_jpeg_picture *picture = reader->picture;
-    const ptrdiff_t step = picture->input.channel_stride *
-                           (picture->input_layout == PXP_LAYOUT_PLANAR ? 1 : PXP_RUN_PIXELS);
     const bool has_alpha = reader->channels == 3 && picture->input_layout == PXP_LAYOUT_WORDS;
-    if (reads_floats(reader)) {
-        pixel_run rounded;
-        PXP_NO_UNROLL
-        for (int i = 0; i < reader->channels; i++)
-            read_float_quad(reader, at, i * step, &rounded.words[i * PXP_QUAD_WORDS]);
-        PXP_UNROLL
-        for (int i = 0; i < RUN_WORDS; i++)
-            if (i < reader->channels * PXP_QUAD_WORDS)
-                words[i] = rounded.words[i];
-    } else if (picture->aligned) {
-        read_quads(at, step, true, reader->channels + has_alpha, words);
-    } else {
-        read_quads(at, step, false, reader->channels + has_alpha, words);
-    }
+    if (reads_floats(reader))
+        read_quads(va_advance(va_set(reader->staged), y & (PXP_TILE_SIDE - 1), PXP_QUAD_BYTES),
+                   TILE_PIXELS, true, reader->channels, words);
+    else if (picture->aligned)
+        read_quads(at, segment_stride(picture), true, reader->channels + has_alpha, words);
+    else
+        read_quads(at, segment_stride(picture), false, reader->channels + has_alpha, words);
 }
 
 /* Reads a sample at a time, into planes. */
@@ -97,10 +118,10 @@ PXP_INLINE void read_strided(run_reader *reader, vaddress row, vint x, vint plan
             vint samples[4];
             PXP_UNROLL
             for (int i = 0; i < 4; i++)
-                samples[i] = reads_floats(reader) ? vi_load_word_at(at[i], offset)
-                                                  : vi_load_byte_at(at[i], offset);
-            gathered.words[channel * PXP_QUAD_WORDS + word] =
-                reads_floats(reader) ? round_floats(reader, samples) : pack_word(samples);
+                samples[i] = reads_floats(reader)
+                                 ? round_float(reader, vf_from_bits(vi_load_word_at(at[i], offset)))
+                                 : vi_load_byte_at(at[i], offset);
+            gathered.words[channel * PXP_QUAD_WORDS + word] = pack_word(samples);
         }
     }
     PXP_UNROLL
@@ -121,7 +142,7 @@ PXP_OUTLINE void read_any_run(run_reader *reader, const vint *x, const vint *y, 
     const vaddress row = row_address(reader, *y);
     vint words[4 * PXP_QUAD_WORDS] = {vi_set(0)};
     if (packed)
-        read_packed(reader, va_advance(row, *x, reader->picture->input.pixel_stride), words);
+        read_packed(reader, va_advance(row, *x, reader->picture->input.pixel_stride), *y, words);
     else
         read_strided(reader, row, *x, words);
     if (reader->channels == 1 || layout == PXP_LAYOUT_INTERLEAVED) {
@@ -136,11 +157,15 @@ PXP_OUTLINE void read_any_run(run_reader *reader, const vint *x, const vint *y, 
     }
 }
 
+PXP_INLINE bool is_packed_at(const pxp_jpeg_picture *picture, int x) {
+    return x + PXP_RUN_PIXELS <= picture->packed_width;
+}
+
 /* Each lane reads the runs that start at (x, y) and below it. No lane's x is past `last_x`, and
  * the image's last row repeats. The commonest layout has all its loads in flight at once. */
 PXP_INLINE void read_runs(run_reader *reader, vint x, int last_x, vint y, pixel_run runs[2]) {
     const pxp_jpeg_picture *picture = reader->picture;
-    const bool packed = last_x + PXP_RUN_PIXELS <= picture->packed_width;
+    const bool packed = is_packed_at(picture, last_x);
     const pxp_jpeg_layout plain =
         reader->channels == 1 ? PXP_LAYOUT_PLANAR : PXP_LAYOUT_INTERLEAVED;
     if (packed && picture->aligned && picture->input_layout == plain && !reads_floats(reader)) {
@@ -153,6 +178,16 @@ PXP_INLINE void read_runs(run_reader *reader, vint x, int last_x, vint y, pixel_
     const vint below = y + 1;
     read_any_run(reader, &x, &y, packed, &runs[0]);
     read_any_run(reader, &x, &below, packed, &runs[1]);
+}
+
+/* Lane i reads rows 2i and 2i + 1 of the tile whose corner is (x, y). */
+PXP_INLINE void read_tile(run_reader *reader, int x, int y, pixel_run runs[2]) {
+    if (reads_floats(reader)) {
+        if (is_packed_at(reader->picture, x) && !stage_float_tile(*reader, x, y))
+            reader->in_range = vm_from_bits(0);
+        lanes_publish();
+    }
+    read_runs(reader, vi_set(x), x, y + 2 * vi_lanes(), runs);
 }
 
 #endif

@@ -62,9 +62,8 @@ PXP_INLINE void store_wide_samples(char *to, ptrdiff_t stride, int count, vfloat
 }
 
 /* For the range 0...1 this is level / 255, correctly rounded. */
-PXP_INLINE vfloat level_value(const strip_writer *writer, const char *staged) {
+PXP_INLINE vfloat level_value(const strip_writer *writer, vfloat level) {
     const pxp_strips_args *args = writer->args;
-    const vfloat level = vf_load_uint8((const uint8_t *)staged);
     const vfloat value = vf_fma(level, vf_set(args->level_size[0]), level * args->level_size[1]);
     return writer->in_range ? value + args->black : vf_set(NAN);
 }
@@ -72,12 +71,21 @@ PXP_INLINE vfloat level_value(const strip_writer *writer, const char *staged) {
 PXP_INLINE void write_floats(const strip_writer *writer, char *to, ptrdiff_t stride,
                              const char *staged, int count) {
     int i = 0;
-    if (stride == sizeof(float))
-        for (; i + PXP_LANES <= count; i += PXP_LANES)
-            vf_store((float *)to + i, level_value(writer, staged + i));
+    if (stride == sizeof(float) && (uintptr_t)to % PXP_QUAD_BYTES == 0) {
+        PXP_NO_UNROLL
+        for (; i + PXP_SPREAD <= count; i += PXP_SPREAD) {
+            vfloat spread[4];
+            vf_load_spread_bytes(staged + i, spread);
+            PXP_UNROLL
+            for (int k = 0; k < 4; k++)
+                spread[k] = level_value(writer, spread[k]);
+            vf_store_spread(to + i * stride, spread);
+        }
+    }
     PXP_NO_UNROLL
     for (; i < count; i += PXP_LANES)
-        vf_store_strided(to + i * stride, stride, count - i, level_value(writer, staged + i));
+        store_wide_samples(to + i * stride, stride, count - i,
+                           level_value(writer, vf_load_uint8((const uint8_t *)staged + i)));
 }
 
 PXP_INLINE void copy_bytes(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,

@@ -76,19 +76,37 @@ PXP_INLINE vint vi_pack_bytes(vint a, vint b, vint c, vint d) {
 #endif
 }
 
-/* `sum` plus each byte times its weight. The weights are signed, 16 bits each, two to a word. */
-PXP_INLINE vint vi_weigh_bytes(vint bytes, const int32_t weights[2], vint sum) {
-    PXP_UNROLL
-    for (int i = 0; i < 2; i++) {
-        const vint pair =
-            vi_pick_bytes(bytes, bytes, 2 * i, PXP_ZERO_BYTE, 2 * i + 1, PXP_ZERO_BYTE);
+/* `sum` plus each byte times its weight. The weights are signed, 16 bits each, two to a word. They
+ * add up to 65536 if they `average`, and otherwise to 0, and the two middle bytes are equal. So
+ * only the outer bytes' differences from the middle need multiplying. */
+PXP_INLINE vint vi_weigh_bytes(vint bytes, const int32_t weights[2], bool average, vint sum) {
+    if (average)
+        sum += bytes & 0xff0000;
 #if LANES_AVX2
-        sum += (vint)_mm256_madd_epi16((__m256i)pair, _mm256_set1_epi32(weights[i]));
+    const __m256i differences = _mm256_maddubs_epi16((__m256i)bytes, _mm256_set1_epi32(0x01ffff01));
+    const __m256i outer = _mm256_set1_epi32((weights[0] & 0xffff) | (weights[1] & ~0xffff));
+    return sum + (vint)_mm256_madd_epi16(differences, outer);
 #else
-        sum += (pair & 255) * (int16_t)weights[i] + (pair >> 16) * (weights[i] >> 16);
+    const vint middle = bytes >> 8 & 255;
+    return sum + ((bytes & 255) - middle) * (int16_t)weights[0] +
+           (vi_shift_right(bytes, 24) - middle) * (weights[1] >> 16);
 #endif
-    }
-    return sum;
+}
+
+/* `sum` plus bytes 1 and 3 times weights that fit 16 bits. The constant `terms` has a bit for each
+ * of the two that counts. */
+PXP_INLINE vint vi_weigh_odd_bytes(vint bytes, const int32_t weights[2], int terms, vint sum) {
+    const int low = terms & 1 ? weights[0] : 0, high = terms & 2 ? weights[1] : 0;
+#if LANES_AVX2
+    return sum + (vint)_mm256_madd_epi16(_mm256_srli_epi16((__m256i)bytes, 8),
+                                         _mm256_set1_epi32(high * 0x10000 + (low & 0xffff)));
+#else
+    return sum + (bytes >> 8 & 255) * low + vi_shift_right(bytes, 24) * high;
+#endif
+}
+
+PXP_INLINE vint vi_wrapping_add(vint a, vint b) {
+    return (vint)((lanes_unsigned)a + (lanes_unsigned)b);
 }
 
 /* sum + a * a_weight + b * b_weight, where all four factors fit 16 bits. */
@@ -208,6 +226,53 @@ PXP_INLINE void vi_store_quad(vaddress at, ptrdiff_t offset, const vint words[PX
         *(lanes_quad *)(at.lane[i + PXP_QUAD_WORDS] + offset) =
             __builtin_shufflevector(both, both, 4, 5, 6, 7);
     }
+}
+
+/* A spread is 32 samples in four vectors, in the order that suits the back end, so it is for
+ * work that treats all samples alike. This one is 16 floats from each address. CUDA needs those to
+ * be multiples of 16 if `aligned` is set. */
+PXP_INLINE void vf_load_spread(const char *first, const char *second, bool aligned,
+                               vfloat spread[4]) {
+    (void)aligned;
+    PXP_UNROLL
+    for (int i = 0; i < 4; i++)
+        spread[i] = vf_load((const float *)(i < 2 ? first : second) + i % 2 * PXP_LANES);
+}
+
+/* The address must be a multiple of 16. */
+PXP_INLINE void vf_store_spread(char *to, const vfloat spread[4]) {
+    PXP_UNROLL
+    for (int i = 0; i < 4; i++)
+        vf_store((float *)to + i * PXP_LANES, spread[i]);
+}
+
+/* The addresses of these two must be multiples of 4. */
+PXP_INLINE void vf_load_spread_bytes(const char *from, vfloat spread[4]) {
+    PXP_UNROLL
+    for (int i = 0; i < 4; i++)
+        spread[i] = vf_load_uint8((const uint8_t *)from + i * PXP_LANES);
+}
+
+/* Clamps to 0...255. */
+PXP_INLINE void vi_store_spread_bytes(char *to, const vint spread[4]) {
+#if LANES_AVX2
+    const vint words =
+        (vint)_mm256_packus_epi16(_mm256_packs_epi32((__m256i)spread[0], (__m256i)spread[1]),
+                                  _mm256_packs_epi32((__m256i)spread[2], (__m256i)spread[3]));
+    const vint sorted = __builtin_shufflevector(words, words, 0, 4, 1, 5, 2, 6, 3, 7);
+    memcpy(to, &sorted, sizeof sorted);
+#else
+    for (int i = 0; i < 4; i++) {
+        const vint clamped = vi_clamp(spread[i], 0, 255);
+        EACH_LANE(lane) to[i * PXP_LANES + lane] = (char)clamped[lane];
+    }
+#endif
+}
+
+/* Asks for memory `ahead` of an address, which need not exist, for a later site. */
+PXP_INLINE void lanes_prefetch(const char *at, ptrdiff_t ahead) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array */
+    __builtin_prefetch((const void *)((uintptr_t)at + (uintptr_t)ahead));
 }
 
 /* The first `count` lanes write their lowest byte to to + i * stride. */

@@ -42,10 +42,22 @@ PXP_INLINE vint vi_pack_bytes(vint a, vint b, vint c, vint d) {
     return word;
 }
 
-PXP_INLINE vint vi_weigh_bytes(vint bytes, const int32_t weights[2], vint sum) {
+PXP_INLINE vint vi_weigh_bytes(vint bytes, const int32_t weights[2], bool, vint sum) {
     asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights[0]), "r"(bytes));
     asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights[1]), "r"(bytes));
     return sum;
+}
+
+PXP_INLINE vint vi_weigh_odd_bytes(vint bytes, const int32_t weights[2], int terms, vint sum) {
+    if (terms & 1)
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights[0] * 0x10000), "r"(bytes));
+    if (terms & 2)
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights[1] * 0x10000), "r"(bytes));
+    return sum;
+}
+
+PXP_INLINE vint vi_wrapping_add(vint a, vint b) {
+    return (int)((uint32_t)a + (uint32_t)b);
 }
 
 PXP_INLINE vint vi_weigh_shorts(vint a, int a_weight, vint b, int b_weight, vint sum) {
@@ -122,6 +134,35 @@ PXP_INLINE void vi_transpose(vint values[PXP_LANES]) {
     for (int i = 0; i < PXP_LANES; i++)
         values[i] = vi_load_word_at(matrix, i * ROW_BYTES + vi_lanes() * 4);
 }
+
+/* A lane has four neighbouring samples. */
+PXP_INLINE void vf_load_spread(const char *first, const char *second, bool aligned,
+                               vfloat spread[4]) {
+    const char *from = (vi_lanes() < 4 ? first : second) + vi_lanes() % 4 * PXP_QUAD_BYTES;
+    vint bits[PXP_QUAD_WORDS];
+    if (aligned)
+        lanes_load_aligned_quad(from, bits);
+    PXP_UNROLL
+    for (int i = 0; i < 4; i++)
+        spread[i] = aligned ? vf_from_bits(bits[i]) : ((const float *)from)[i];
+}
+
+PXP_INLINE void vf_store_spread(char *to, const vfloat spread[4]) {
+    ((float4 *)to)[vi_lanes()] = make_float4(spread[0], spread[1], spread[2], spread[3]);
+}
+
+PXP_INLINE void vf_load_spread_bytes(const char *from, vfloat spread[4]) {
+    const uint32_t word = ((const uint32_t *)from)[vi_lanes()];
+    PXP_UNROLL
+    for (int i = 0; i < 4; i++) /* the byte becomes the mantissa of 2^23 */
+        spread[i] = __uint_as_float(__byte_perm(word, 0x4b000000, 0x7440 + i)) - 0x1p23f;
+}
+
+PXP_INLINE void vi_store_spread_bytes(char *to, const vint spread[4]) {
+    ((int *)to)[vi_lanes()] = vi_pack_bytes(spread[0], spread[1], spread[2], spread[3]);
+}
+
+PXP_INLINE void lanes_prefetch(const char *, ptrdiff_t) {}
 
 PXP_INLINE void vi_store_bytes_strided(char *to, ptrdiff_t stride, int count, vint value) {
     if (vi_lanes() < count)

@@ -8,6 +8,7 @@
 enum {
     PXP_QUAD_WORDS = 4,
     PXP_QUAD_BYTES = 16,
+    PXP_SPREAD = 4 * PXP_LANES,
     PXP_ZERO_BYTE = 8 /* as an index for vi_pick_bytes */
 };
 
