@@ -153,12 +153,13 @@ static pxp_status run_jpeg(const cli_arguments *arguments, pxp_error *error) {
     CLI_SCOPED(free_job) jpeg_job job = {0};
     CLI_TRY(read_options(arguments, &job, error));
     /* Reading and writing take far longer than the distortion, so a GPU never pays. */
-    CLI_TRY(cli_open_context(arguments, 0, &job.context, error));
+    pxp_context_options device;
+    CLI_TRY(cli_choose_device(arguments, 0, &device, error));
+    CLI_TRY(pxp_context_create(&device, &job.context, error));
     CLI_TRY(pxp_jpeg_create(job.context, &job.jpeg, error));
     CLI_TRY(
         (cli_is_folder(arguments->operands[0]) ? add_folder : add_file)(arguments, &job, error));
-    int threads = pxp_context_threads(job.context);
-    threads = threads < job.inputs.count ? threads : job.inputs.count;
+    int threads = device.threads < job.inputs.count ? device.threads : job.inputs.count;
     threads = threads < MOST_CODEC_THREADS ? threads : MOST_CODEC_THREADS;
     cli_stage stages[] = {{.work = read_item, .threads = threads},
                           {.work = distort_item, .threads = 1},
