@@ -48,13 +48,14 @@ typedef struct jpeg_bench {
     pxp_image inputs[BENCH_MOST_SETS], outputs[BENCH_MOST_SETS];
 } jpeg_bench;
 
-static void crop_to_list(const pxp_image *batch, pxp_image list[LONGEST_LIST]) {
+static void split_into_list(const pxp_image *batch, pxp_image list[LONGEST_LIST]) {
     for (int i = 0; i < batch->count; i++) {
         list[i] = *batch;
         list[i].data = (char *)batch->data + i * batch->image_stride;
         list[i].count = 1;
         list[i].width -= i;
         list[i].height -= i;
+        list[i].row_stride = list[i].width * batch->pixel_stride;
     }
 }
 
@@ -64,8 +65,8 @@ static void call(void *state, int turn) {
     const pxp_image *output = &bench->outputs[turn % bench->sets];
     if (bench->variant & LIST) {
         pxp_image inputs[LONGEST_LIST], outputs[LONGEST_LIST];
-        crop_to_list(input, inputs);
-        crop_to_list(output, outputs);
+        split_into_list(input, inputs);
+        split_into_list(output, outputs);
         REQUIRE(pxp_jpeg_distort_list(bench->jpeg, &bench->options, NULL, inputs, outputs,
                                       input->count, &error));
     } else if (bench->variant & CHROMA) {

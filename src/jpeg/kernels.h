@@ -55,8 +55,10 @@ typedef struct pxp_jpeg_picture {
     pxp_image input, output;
     size_t scratch;
     pxp_jpeg_layout input_layout, output_layout;
-    int aligned;               /* whether vi_load_quad may be told so */
-    int packed_width;          /* of the input's columns, how many may be read as quads */
+    int aligned;       /* whether vi_load_quad may be told so */
+    int packed_width;  /* of the input's columns, how many may be read as quads */
+    int wrapping_rows; /* of its rows, how many may be read on into the next, and so all as quads */
+    int unused;
     int first_site[PXP_GRIDS]; /* in a list */
     int entry, quality;        /* in a list: the caller's index, and the quality if on the host */
 } pxp_jpeg_picture;

@@ -46,10 +46,14 @@ static void choose_layouts(pxp_jpeg_picture *picture, bool on_gpu) {
     if (picture->output_layout == PXP_LAYOUT_WORDS && picture->input_layout != PXP_LAYOUT_WORDS)
         picture->output_layout = PXP_LAYOUT_STRIDED; /* its alpha does not come in words */
     picture->aligned = !on_gpu || is_aligned(input, picture->input_layout, QUAD_BYTES);
+    if (picture->input_layout == PXP_LAYOUT_STRIDED)
+        return;
     const bool overreads = !picture->aligned && input->type == PXP_UINT8;
-    if (picture->input_layout != PXP_LAYOUT_STRIDED)
-        picture->packed_width =
-            input->width - (overreads ? pxp_divide_up(QUAD_BYTES, (int)input->pixel_stride) : 0);
+    picture->packed_width =
+        input->width - (overreads ? pxp_divide_up(QUAD_BYTES, (int)input->pixel_stride) : 0);
+    if (input->row_stride == input->width * input->pixel_stride &&
+        input->width >= PXP_RUN_PIXELS + QUAD_BYTES)
+        picture->wrapping_rows = input->height - 1;
 }
 
 void pxp_jpeg_add_picture(pxp_jpeg_job *job, const pxp_image *input, const pxp_image *output) {

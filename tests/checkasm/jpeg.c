@@ -63,7 +63,9 @@ static void trial(checkasm *check, pxp_context *context) {
     pxp_image inputs[LONGEST_LIST] = {0}, outputs[LONGEST_LIST] = {0};
     for (int i = 0; i < length; i++) {
         const pxp_image input = random_input(check, kind, options.value_range);
-        const pxp_image output = one_in(check, 4) ? input : checkasm_image(check, input);
+        /* Floats in place take extra stages on the host, which has to check them first. */
+        const bool in_place = one_in(check, 4) && kind.type == PXP_UINT8;
+        const pxp_image output = in_place ? input : checkasm_image(check, input);
         inputs[i] = checkasm_share(check, &input);
         outputs[i] = checkasm_share(check, &output);
     }

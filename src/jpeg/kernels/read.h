@@ -102,6 +102,12 @@ PXP_INLINE void read_packed(const run_reader *reader, vaddress at, vint y,
         read_quads(at, segment_stride(picture), false, reader->channels + has_alpha, words);
 }
 
+PXP_INLINE vint read_sample(run_reader *reader, vaddress at, int channel) {
+    const ptrdiff_t offset = channel * reader->picture->input.channel_stride;
+    return reads_floats(reader) ? round_float(reader, vf_from_bits(vi_load_word_at(at, offset)))
+                                : vi_load_byte_at(at, offset);
+}
+
 /* Reads a sample at a time, into planes. */
 PXP_INLINE void read_strided(run_reader *reader, vaddress row, vint x, vint planes[RUN_WORDS]) {
     const pxp_image *image = &reader->picture->input;
@@ -114,13 +120,10 @@ PXP_INLINE void read_strided(run_reader *reader, vaddress row, vint x, vint plan
             at[i] = va_advance(row, vi_min(x + (4 * word + i), vi_set(image->width - 1)),
                                image->pixel_stride);
         for (int channel = 0; channel < reader->channels; channel++) {
-            const ptrdiff_t offset = channel * image->channel_stride;
             vint samples[4];
             PXP_UNROLL
             for (int i = 0; i < 4; i++)
-                samples[i] = reads_floats(reader)
-                                 ? round_float(reader, vf_from_bits(vi_load_word_at(at[i], offset)))
-                                 : vi_load_byte_at(at[i], offset);
+                samples[i] = read_sample(reader, at[i], channel);
             gathered.words[channel * PXP_QUAD_WORDS + word] = pack_word(samples);
         }
     }
@@ -157,37 +160,78 @@ PXP_OUTLINE void read_any_run(run_reader *reader, const vint *x, const vint *y, 
     }
 }
 
-PXP_INLINE bool is_packed_at(const pxp_jpeg_picture *picture, int x) {
-    return x + PXP_RUN_PIXELS <= picture->packed_width;
+/* Replaces what the runs have read past the end of their rows. */
+PXP_INLINE void repeat_last_pixel(run_reader *reader, vint x, vint y, pixel_run runs[2]) {
+    const pxp_image *image = &reader->picture->input;
+    const int each_byte = 0x01010101;
+    const vint kept = vi_min(image->width - x, vi_set(PXP_RUN_PIXELS)) * reader->channels;
+    PXP_UNROLL
+    for (int row = 0; row < 2; row++) {
+        const vaddress at =
+            va_advance(row_address(reader, y + row), vi_set(image->width - 1), image->pixel_stride);
+        vint samples[4];
+        PXP_UNROLL
+        for (int i = 0; i < 4; i++)
+            samples[i] = read_sample(reader, at, i % reader->channels);
+        const vint pixel = pack_word(samples);
+        PXP_UNROLL
+        for (int i = 0; i < reader->channels * PXP_QUAD_WORDS; i++) {
+            /* 63 + kept - index has bit 6 set in the bytes that stay. */
+            const vint flags = (kept + (63 - 4 * i)) * each_byte - 0x03020100;
+            const vint keep = vi_wrapping_multiply(flags >> 6 & each_byte, 255);
+            const vint repeated =
+                vi_pick_bytes(pixel, pixel, i % 3, (i + 1) % 3, (i + 2) % 3, i % 3);
+            runs[row].words[i] = (runs[row].words[i] & keep) | (repeated & ~keep);
+        }
+    }
 }
 
-/* Each lane reads the runs that start at (x, y) and below it. No lane's x is past `last_x`, and
- * the image's last row repeats. The commonest layout has all its loads in flight at once. */
-PXP_INLINE void read_runs(run_reader *reader, vint x, int last_x, vint y, pixel_run runs[2]) {
+/* Whether runs as far as this column and row can be read as quads. */
+PXP_INLINE bool is_packed_at(const pxp_jpeg_picture *picture, int x, int y) {
+    return x + PXP_RUN_PIXELS <= picture->packed_width || y < picture->wrapping_rows;
+}
+
+/* The commonest layout has all its loads in flight at once. */
+PXP_INLINE void read_plain_runs(const run_reader *reader, vint x, vint y, bool aligned,
+                                pixel_run runs[2]) {
+    PXP_UNROLL
+    for (int i = 0; i < 2; i++)
+        read_quads(va_advance(row_address(reader, y + i), x, reader->channels), PXP_QUAD_BYTES,
+                   aligned, reader->channels, runs[i].words);
+}
+
+/* Each lane reads the runs that start at (x, y) and below it, and the image's last row repeats. No
+ * run starts past `last_x` or below `last_y`. */
+PXP_INLINE void read_runs(run_reader *reader, vint x, int last_x, vint y, int last_y,
+                          pixel_run runs[2]) {
     const pxp_jpeg_picture *picture = reader->picture;
-    const bool packed = is_packed_at(picture, last_x);
+    const bool packed = is_packed_at(picture, last_x, last_y);
     const pxp_jpeg_layout plain =
         reader->channels == 1 ? PXP_LAYOUT_PLANAR : PXP_LAYOUT_INTERLEAVED;
-    if (packed && picture->aligned && picture->input_layout == plain && !reads_floats(reader)) {
-        PXP_UNROLL
-        for (int i = 0; i < 2; i++)
-            read_quads(va_advance(row_address(reader, y + i), x, reader->channels), PXP_QUAD_BYTES,
-                       true, reader->channels, runs[i].words);
-        return;
+    if (!packed || picture->input_layout != plain || reads_floats(reader)) {
+        run_reader copy = *reader; /* lets `reader` stay in registers */
+        const vint below = y + 1;
+        read_any_run(&copy, &x, &y, packed, &runs[0]);
+        read_any_run(&copy, &x, &below, packed, &runs[1]);
+        reader->in_range = copy.in_range;
+    } else if (picture->aligned) {
+        read_plain_runs(reader, x, y, true, runs);
+    } else {
+        read_plain_runs(reader, x, y, false, runs);
     }
-    const vint below = y + 1;
-    read_any_run(reader, &x, &y, packed, &runs[0]);
-    read_any_run(reader, &x, &below, packed, &runs[1]);
+    if (packed && last_x + PXP_RUN_PIXELS > picture->input.width)
+        repeat_last_pixel(reader, x, y, runs);
 }
 
 /* Lane i reads rows 2i and 2i + 1 of the tile whose corner is (x, y). */
 PXP_INLINE void read_tile(run_reader *reader, int x, int y, pixel_run runs[2]) {
+    const int last_y = y + PXP_TILE_SIDE - 1;
     if (reads_floats(reader)) {
-        if (is_packed_at(reader->picture, x) && !stage_float_tile(*reader, x, y))
+        if (is_packed_at(reader->picture, x, last_y) && !stage_float_tile(*reader, x, y))
             reader->in_range = vm_from_bits(0);
         lanes_publish();
     }
-    read_runs(reader, vi_set(x), x, y + 2 * vi_lanes(), runs);
+    read_runs(reader, vi_set(x), x, y + 2 * vi_lanes(), last_y, runs);
 }
 
 #endif

@@ -44,7 +44,7 @@ PXP_INLINE void subsample_strip(const pxp_strips_args *args, pxp_site site, int 
     run_reader reader = {.picture = &place.picture, .item = site.item, .channels = 3};
     pixel_run runs[2], results[2];
     read_runs(&reader, vi_min(x + vi_lanes() * PXP_RUN_PIXELS, vi_set(last_x)), last_x, vi_set(y),
-              runs);
+              y + 1, runs);
     subsample_runs(&args->palette, runs, shape, results);
     const strip_writer writer = {&place.picture, args, site.item, 3, false, true};
     write_strip(&writer, results, x, y);

@@ -282,7 +282,7 @@ PXP_INLINE void vi_store_bytes_strided(char *to, ptrdiff_t stride, int count, vi
 }
 
 /* Copies `size` of a group's bytes, at most the constant `most`, to any address. `from` is a
- * multiple of 16, and 4 more bytes may be read. */
+ * multiple of 16, and the bytes up to the next multiple may be read. */
 PXP_INLINE void lanes_copy_out(char *to, const char *from, int size, int most) {
     if (size == most)
         memcpy(to, from, (size_t)most);

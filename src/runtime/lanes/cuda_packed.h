@@ -96,15 +96,11 @@ PXP_INLINE void lanes_load_aligned_quad(const char *from, vint words[PXP_QUAD_WO
     words[3] = quad.w;
 }
 
-/* Out of alignment, loads the two quads around the bytes, and shifts by 8, 4, and the rest. */
-PXP_INLINE void vi_load_quad(vaddress at, ptrdiff_t offset, bool aligned,
-                             vint words[PXP_QUAD_WORDS]) {
-    if (aligned)
-        return lanes_load_aligned_quad(at + offset, words);
-    const int skip = (int)((uintptr_t)(at + offset) % PXP_QUAD_BYTES);
+/* The quad `skip` bytes past an aligned one: loads two, and shifts by 8, 4, and the rest. */
+PXP_INLINE void lanes_load_shifted_quad(const char *from, int skip, vint words[PXP_QUAD_WORDS]) {
     int both[2 * PXP_QUAD_WORDS];
-    lanes_load_aligned_quad(at + offset - skip, both);
-    lanes_load_aligned_quad(at + offset - skip + (skip ? PXP_QUAD_BYTES : 0), both + 4);
+    lanes_load_aligned_quad(from, both);
+    lanes_load_aligned_quad(from + (skip ? PXP_QUAD_BYTES : 0), both + 4);
     PXP_UNROLL
     for (int i = 0; i < PXP_QUAD_WORDS + 2; i++)
         both[i] = skip & 8 ? both[i + 2] : both[i];
@@ -114,6 +110,14 @@ PXP_INLINE void vi_load_quad(vaddress at, ptrdiff_t offset, bool aligned,
     PXP_UNROLL
     for (int i = 0; i < PXP_QUAD_WORDS; i++)
         words[i] = (int)__funnelshift_r(both[i], both[i + 1], 8 * skip);
+}
+
+PXP_INLINE void vi_load_quad(vaddress at, ptrdiff_t offset, bool aligned,
+                             vint words[PXP_QUAD_WORDS]) {
+    if (aligned)
+        return lanes_load_aligned_quad(at + offset, words);
+    const int skip = (int)((uintptr_t)(at + offset) % PXP_QUAD_BYTES);
+    lanes_load_shifted_quad(at + offset - skip, skip, words);
 }
 
 PXP_INLINE void vi_store_quad(vaddress at, ptrdiff_t offset, const vint words[PXP_QUAD_WORDS]) {
@@ -169,7 +173,7 @@ PXP_INLINE void vi_store_bytes_strided(char *to, ptrdiff_t stride, int count, vi
         to[vi_lanes() * stride] = (char)value;
 }
 
-/* Whole quads if all is aligned. Otherwise aligned words, with single bytes before and after. */
+/* Stores aligned quads, with single bytes before and after them unless all is aligned. */
 PXP_INLINE void lanes_copy_out(char *to, const char *from, int size, int most) {
     const int lane = vi_lanes();
     if (((uintptr_t)to | size) % PXP_QUAD_BYTES == 0) {
@@ -181,14 +185,25 @@ PXP_INLINE void lanes_copy_out(char *to, const char *from, int size, int most) {
         }
         return;
     }
-    const int head = min((int)(-(uintptr_t)to % 4), size), words = (size - head) / 4;
-    const uint32_t *source = (const uint32_t *)from;
-    PXP_NO_UNROLL
-    for (int i = lane; i < words; i += PXP_LANES)
-        ((uint32_t *)(to + head))[i] = __funnelshift_r(source[i], source[i + 1], 8 * head);
-    const int single = lane < head ? lane : lane + 4 * words;
-    if (single < size)
-        to[single] = from[single];
+    const int head = min((int)(-(uintptr_t)to % PXP_QUAD_BYTES), size);
+    const int tail = head + ((size - head) & -PXP_QUAD_BYTES);
+    PXP_UNROLL
+    for (int start = 0; start < most; start += PXP_LANES * PXP_QUAD_BYTES) {
+        const int i = start + lane * PXP_QUAD_BYTES;
+        if (head + i < tail) {
+            vint words[PXP_QUAD_WORDS];
+            lanes_load_shifted_quad(from + i, head, words);
+            vi_store_quad(to, head + i, words);
+        }
+    }
+    PXP_UNROLL
+    for (int start = 0; start < PXP_QUAD_BYTES; start += PXP_LANES) {
+        const int i = start + lane;
+        if (i < head)
+            to[i] = from[i];
+        if (tail + i < size)
+            to[tail + i] = from[tail + i];
+    }
 }
 
 #endif
