@@ -40,7 +40,6 @@ void *checkasm_bytes(checkasm *check, size_t size);
 void *checkasm_share_bytes(checkasm *check, const void *bytes);
 
 extern checkasm_operation checkasm_flow, checkasm_nvof;
-extern checkasm_operation checkasm_flow;
 extern checkasm_operation checkasm_stereo;
 extern checkasm_operation checkasm_geometry_warp, checkasm_geometry_depth, checkasm_geometry_rig;
 extern checkasm_operation checkasm_jpeg;

@@ -251,7 +251,8 @@ static void subsample_pixel(const pxp_image *image, int x, int y, int subsamplin
     double luma = 0, blue = 0, red = 0;
     for (int i = 0; i < width * height; i++) {
         const int u = (int)fmin(x - x % width + i % width, image->width - 1);
-        const int v = (int)fmin(y - y % height + i / width, image->height - 1);
+        const int row = i / width;
+        const int v = (int)fmin(y - y % height + row, image->height - 1);
         const double r = get_sample(image, 0, u, v, 0), b = get_sample(image, 0, u, v, 2);
         const double own = 0.299 * r + 0.587 * get_sample(image, 0, u, v, 1) + 0.114 * b;
         luma = u == x && v == y ? own : luma;
@@ -275,12 +276,13 @@ static void chroma_subsampling_follows_its_formulas(void **state) {
         pxp_image input = noise(PXP_RGB, 1 + trial / 4 * 5, 1 + trial / 4 % 5, 1);
         pxp_image output = blank_like(&input);
         assert_ok(pxp_chroma_subsample(jpeg, &options, &input, &output, &error));
-        for (int i = 0; i < input.width * input.height * 3; i++, samples++) {
+        for (int i = 0; i < input.width * input.height * 3; i++) {
             double rgb[3];
             subsample_pixel(&input, i / 3 % input.width, i / 3 / input.width, trial % 4, rgb);
             const double difference = ((uint8_t *)output.data)[i] - fmin(fmax(rgb[i % 3], 0), 255);
             assert_true(fabs(difference) <= most_error);
             sum += difference;
+            samples++;
         }
         pxp_image_free(&input);
         pxp_image_free(&output);
