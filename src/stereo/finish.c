@@ -11,8 +11,8 @@ enum {
 };
 
 /* How much more than the cost's support each kind of median heeds colour. */
-static const float LAST_FALLOFF_GAIN = 0.75f;
-static const float WIDE_FALLOFF_GAIN = 1.5f;
+static const float LAST_FALLOFF_GAIN = 0.6f;
+static const float WIDE_FALLOFF_GAIN = 1.8f;
 
 typedef struct view_span {
     int first, count;
@@ -26,13 +26,15 @@ static void add_stage(pxp_stereo_planner *self, const char *name, const pxp_kern
 }
 
 static void plan_medians(pxp_stereo_planner *self, view_span views) {
+    const bool small = self->method->median_side == 3;
     for (int left = self->method->medians - 1; left >= 0; left--) {
         pxp_finish_args args = pxp_stereo_advance(self, pxp_stereo_next_map(self, 0, 0));
-        args.spacing = LAST_SPACING + left * SPACING_STEP;
+        args.spacing = (LAST_SPACING + left * SPACING_STEP) * (small ? 3 : 2) / 2;
         args.gaps_only = left > 0;
         const float gain = left > 0 ? WIDE_FALLOFF_GAIN : LAST_FALLOFF_GAIN;
         args.cost.falloff = (int)fminf((float)args.cost.falloff * gain, PXP_STEEPEST_FALLOFF);
-        add_stage(self, "median", &pxp_median_planes_kernel, args, views);
+        add_stage(self, "median", small ? &pxp_median_of_9_kernel : &pxp_median_of_25_kernel, args,
+                  views);
     }
 }
 

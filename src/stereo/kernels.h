@@ -62,8 +62,8 @@ typedef struct pxp_search_args {
     int refinements, view_propagation;
     int scans;   /* slices of the range that a badly matched tile scans */
     float reach; /* of the first random change, in pixels */
-    int unused;
     int open_range; /* whether the highest disparity is unknown */
+    int unused;
 } pxp_search_args;
 
 /* A stage that makes the map `to` out of `from`, for one view or both. */
@@ -73,10 +73,11 @@ typedef struct pxp_finish_args {
     size_t masks; /* a word for each strip of eight pixels, with a bit for each valid one */
     pxp_cost cost;
     pxp_range range;
-    int first_view, unused;
-    int spacing;   /* between the samples of a filter */
-    int checks;    /* whether the stage may take a pixel's validity */
-    int gaps_only; /* whether it leaves strips alone whose pixels are all valid */
+    int first_view;
+    float tolerance; /* of a fit, in pixels */
+    int spacing;     /* between the samples of a filter */
+    int checks;      /* whether the stage may take a pixel's validity */
+    int gaps_only;   /* whether it leaves strips alone whose pixels are all valid */
 } pxp_finish_args;
 
 /* An image to write to, or none if `data` is NULL. */
@@ -99,6 +100,7 @@ extern const pxp_kernel pxp_inherit_planes_kernel;
 extern const pxp_kernel pxp_improve_planes_kernel, pxp_sweep_planes_kernel;
 extern const pxp_kernel pxp_fit_planes_kernel, pxp_choose_planes_kernel;
 extern const pxp_kernel pxp_check_views_kernel, pxp_fill_background_kernel;
-extern const pxp_kernel pxp_median_planes_kernel, pxp_write_stereo_results_kernel;
+extern const pxp_kernel pxp_median_of_9_kernel, pxp_median_of_25_kernel;
+extern const pxp_kernel pxp_write_stereo_results_kernel;
 
 #endif

@@ -26,7 +26,8 @@ static const pxp_setting SETTINGS[] = {
     {"dense", "give filled pixels a value, and not NaN", PXP_SETTING_SWITCH, FIELD(dense), 0, 1,
      NULL},
     INT(levels, 0, 10, "levels of the pyramid; 0 follows the size"),
-    INT(tile_size, 1, 8, "1, 2, 4 or 8 pixels a side share a plane"),
+    INT(tile_size, 1, 8, "1, 2, 4 or 8 pixels a side share a plane, at the full size"),
+    INT(coarse_tile_size, 1, 8, "the same at each other level"),
     CHOICE(start, STARTS, "start from the best whole disparity, or from random planes"),
     INT(scans, 0, 8, "searches of 32 disparities where a tile matches badly, for thin things"),
     INT(seed, 0, 1 << 24, "of the random numbers"),
@@ -52,10 +53,17 @@ static const pxp_setting SETTINGS[] = {
     SWITCH(check, "reject pixels on which the views disagree, or that match badly"),
     SWITCH(fill, "give rejected pixels the background's plane"),
     INT(medians, 0, 4, "passes of the weighted median"),
+    INT(median_side, 3, 5, "3 or 5 votes a side"),
     {0}};
 
 const pxp_setting *pxp_stereo_settings(void) {
     return SETTINGS;
+}
+
+static pxp_status check_tile_size(const char *name, int size, pxp_error *error) {
+    if (size & (size - 1))
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be 1, 2, 4 or 8, not %d", name, size);
+    return PXP_OK;
 }
 
 pxp_status pxp_stereo_check_options(const pxp_stereo_options *options, pxp_error *error) {
@@ -65,9 +73,10 @@ pxp_status pxp_stereo_check_options(const pxp_stereo_options *options, pxp_error
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
                         "min_disparity (%d) must not exceed max_disparity (%d)",
                         options->min_disparity, options->max_disparity);
-    if (method->tile_size & (method->tile_size - 1))
-        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "tile_size must be 1, 2, 4 or 8, not %d",
-                        method->tile_size);
+    PXP_TRY(check_tile_size("tile_size", method->tile_size, error));
+    PXP_TRY(check_tile_size("coarse_tile_size", method->coarse_tile_size, error));
+    if (method->median_side % 2 == 0)
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "median_side must be 3 or 5");
     if (method->census_weight + method->gradient_weight + method->color_weight < 1e-6f)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
                         "census_weight, gradient_weight and color_weight must not all be zero");

@@ -16,7 +16,8 @@ pxp_stereo_options pxp_stereo_defaults(void) {
     return (pxp_stereo_options){.max_disparity = PXP_AUTO_DISPARITY,
                                 .dense = true,
                                 .patchmatch = {.tile_size = 8,
-                                               .scans = 1,
+                                               .coarse_tile_size = 4,
+                                               .scans = 2,
                                                .window_width = 16,
                                                .window_height = 12,
                                                .column_step = 2,
@@ -35,20 +36,23 @@ pxp_stereo_options pxp_stereo_defaults(void) {
                                                .plane_fits = 2,
                                                .check = true,
                                                .fill = true,
-                                               .medians = 2}};
+                                               .medians = 2,
+                                               .median_side = 5}};
 }
 
 static void make_fast(pxp_patchmatch_options *method) {
+    method->coarse_tile_size = 8;
+    method->scans = 1;
     method->iterations = 1;
-    method->coarse_iterations = 1;
     method->medians = 1;
+    method->median_side = 3;
 }
 
 static void make_best(pxp_patchmatch_options *method) {
     method->tile_size = 4;
-    method->scans = 2;
+    method->scans = 3;
     method->window_width = 8;
-    method->window_height = 11;
+    method->window_height = 15;
     method->column_step = 1;
     method->row_step = 1;
     method->iterations = 3;
@@ -62,6 +66,7 @@ static void make_best(pxp_patchmatch_options *method) {
 static void make_classic(pxp_patchmatch_options *method) {
     *method = (pxp_patchmatch_options){.levels = 1,
                                        .tile_size = 1,
+                                       .coarse_tile_size = 1,
                                        .start = PXP_START_RANDOM,
                                        .window_width = 35,
                                        .window_height = 35,
@@ -79,7 +84,8 @@ static void make_classic(pxp_patchmatch_options *method) {
                                        .view_propagation = true,
                                        .check = true,
                                        .fill = true,
-                                       .medians = 2};
+                                       .medians = 2,
+                                       .median_side = 5};
 }
 
 pxp_status pxp_stereo_preset(const char *name, pxp_stereo_options *options, pxp_error *error) {

@@ -4,9 +4,8 @@
 #include <math.h>
 
 enum {
-    COST_UNITS = 256,      /* about the highest cost of a sample */
-    COARSE_TILE_SHIFT = 2, /* tiles of coarse levels are at most 4x4 */
-    COARSE_WINDOW = 8,     /* the side of their window */
+    COST_UNITS = 256,  /* about the highest cost of a sample */
+    COARSE_WINDOW = 8, /* the side of the window at coarse levels */
     PIXEL_WINDOW_ROWS = 5
 };
 
@@ -14,6 +13,9 @@ enum {
 static const float COARSEST_REACH = 2.0f;
 static const float COARSE_REACH = 1.0f;
 static const float FINEST_REACH = 0.5f;
+/* How far off a plane a tile may be and still count for its fit. */
+static const float COARSE_FIT_TOLERANCE = 0.5f;
+static const float FIT_TOLERANCE = 1.0f;
 /* Neighbouring pixels agree more often than neighbouring tiles. */
 static const float PIXEL_SMOOTHNESS_GAIN = 5.0f;
 
@@ -70,11 +72,10 @@ static void plan_features(pxp_stereo_planner *self, int level) {
 }
 
 static void plan_start(pxp_stereo_planner *self, int level) {
-    const int shift = __builtin_ctz((unsigned)self->method->tile_size);
+    const int side = level ? self->method->coarse_tile_size : self->method->tile_size;
     pxp_search_args *search = &self->current;
     search->parents = search->map;
-    search->map = pxp_stereo_next_map(
-        self, level, level > 0 && shift > COARSE_TILE_SHIFT ? COARSE_TILE_SHIFT : shift);
+    search->map = pxp_stereo_next_map(self, level, __builtin_ctz((unsigned)side));
     search->range = range_at(self, level);
     const pxp_kernel *first = self->method->start == PXP_START_RANDOM
                                   ? &pxp_draw_planes_kernel
@@ -97,6 +98,20 @@ static void plan_iterations(pxp_stereo_planner *self, int count) {
     }
 }
 
+/* Without a fit at coarse levels too, noise would tilt the planes further at each. */
+static void plan_fits(pxp_stereo_planner *self, int level) {
+    const int fits = self->method->plane_fits;
+    pxp_plan_section(self->plan, "fit", level);
+    for (int pass = 0; pass < (level && fits ? 1 : fits); pass++) {
+        pxp_finish_args args =
+            pxp_stereo_advance(self, pxp_stereo_next_map(self, level, self->current.map.shift));
+        args.spacing = 1 + 2 * pass;
+        args.tolerance = level ? COARSE_FIT_TOLERANCE : FIT_TOLERANCE;
+        pxp_plan_add(self->plan, &pxp_fit_planes_kernel, &args, args.to.stride / PXP_LANES,
+                     PXP_VIEWS * args.to.rows);
+    }
+}
+
 static void plan_level(pxp_stereo_planner *self, int level) {
     const pxp_patchmatch_options *method = self->method;
     const pxp_cost cost = describe_cost(method);
@@ -110,17 +125,7 @@ static void plan_level(pxp_stereo_planner *self, int level) {
     /* The coarsest level is cheap, and must find its slopes from nothing. */
     plan_iterations(self, level ? method->coarse_iterations + (level == self->coarsest)
                                 : method->iterations);
-}
-
-static void plan_fits(pxp_stereo_planner *self) {
-    pxp_plan_section(self->plan, "fit", 0);
-    for (int pass = 0; pass < self->method->plane_fits; pass++) {
-        pxp_finish_args args =
-            pxp_stereo_advance(self, pxp_stereo_next_map(self, 0, self->current.map.shift));
-        args.spacing = 1 + pass * 2;
-        pxp_plan_add(self->plan, &pxp_fit_planes_kernel, &args, args.to.stride / PXP_LANES,
-                     PXP_VIEWS * args.to.rows);
-    }
+    plan_fits(self, level);
 }
 
 static void plan_choice(pxp_stereo_planner *self) {
@@ -149,7 +154,6 @@ void pxp_stereo_plan_search(pxp_stereo_planner *self) {
                           .open_range = self->options->max_disparity == PXP_AUTO_DISPARITY};
     for (int level = self->coarsest; level >= 0; level--)
         plan_level(self, level);
-    plan_fits(self);
     if (method->tile_size > 1)
         plan_choice(self);
     plan_pixel_iterations(self);

@@ -13,6 +13,7 @@ static bool one_in(checkasm *check, int count) {
 static void change_method(checkasm *check, pxp_patchmatch_options *method) {
     method->levels = checkasm_random(check, 0, 3);
     method->tile_size = 1 << checkasm_random(check, 0, 3);
+    method->coarse_tile_size = 1 << checkasm_random(check, 0, 3);
     method->start = (pxp_plane_start)checkasm_random(check, 0, 1);
     method->plane_order = (pxp_plane_order)checkasm_random(check, 0, 1);
     method->window_width = checkasm_random(check, 3, one_in(check, 4) ? 64 : 20);
@@ -101,18 +102,13 @@ static void trial(checkasm *check, pxp_context *context) {
     pxp_stereo_destroy(&matcher);
 }
 
-static const pxp_kernel *const KERNELS[] = {&pxp_describe_pixels_kernel,
-                                            &pxp_scan_disparities_kernel,
-                                            &pxp_draw_planes_kernel,
-                                            &pxp_inherit_planes_kernel,
-                                            &pxp_improve_planes_kernel,
-                                            &pxp_sweep_planes_kernel,
-                                            &pxp_fit_planes_kernel,
-                                            &pxp_choose_planes_kernel,
-                                            &pxp_check_views_kernel,
-                                            &pxp_fill_background_kernel,
-                                            &pxp_median_planes_kernel,
-                                            &pxp_write_stereo_results_kernel,
-                                            NULL};
+static const pxp_kernel *const KERNELS[] = {
+    &pxp_describe_pixels_kernel,      &pxp_scan_disparities_kernel,
+    &pxp_draw_planes_kernel,          &pxp_inherit_planes_kernel,
+    &pxp_improve_planes_kernel,       &pxp_sweep_planes_kernel,
+    &pxp_fit_planes_kernel,           &pxp_choose_planes_kernel,
+    &pxp_check_views_kernel,          &pxp_fill_background_kernel,
+    &pxp_median_of_9_kernel,          &pxp_median_of_25_kernel,
+    &pxp_write_stereo_results_kernel, NULL};
 
 checkasm_operation checkasm_stereo = {trial, 60, KERNELS};

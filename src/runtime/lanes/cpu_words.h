@@ -109,6 +109,11 @@ PXP_INLINE vint vi_collected_signs(vint state) {
     return state & 0xffff;
 }
 
+/* A hint that a word will soon be read. The GPU, which hides its waits, ignores it. */
+PXP_INLINE void pxp_prefetch(const int32_t *word) {
+    __builtin_prefetch(word);
+}
+
 /* Lane i writes to[i] if its mask holds. */
 PXP_INLINE void vi_store_words_where(vmask mask, int32_t *to, vint words) {
 #if LANES_AVX2

@@ -16,7 +16,7 @@ PXP_INLINE vint vi_load_halves(const int32_t *table, int low, int high) {
 
 PXP_INLINE vint vi_load_runs(const int32_t *table, const lanes_runs *runs, int pair) {
     const unsigned start = __shfl_sync(group_threads(), runs->start, pair, PXP_LANES / 2);
-    return (table + threadIdx.x % (PXP_LANES / 2))[start];
+    return table[start + threadIdx.x % (PXP_LANES / 2)];
 }
 
 PXP_INLINE vint vi_byte_distance(vint a, vint b) {
@@ -40,6 +40,8 @@ PXP_INLINE vint vi_collect_sign(vint state, vfloat value) {
 PXP_INLINE vint vi_collected_signs(vint state) {
     return (int)(__brev((uint32_t)state) >> 16);
 }
+
+PXP_INLINE void pxp_prefetch(const int32_t *) {}
 
 PXP_INLINE void vi_store_words_where(vmask mask, int32_t *to, vint words) {
     if (mask)

@@ -2,15 +2,12 @@
  *
  * A site is a block, eight pixels wide and half a tile high. It takes the planes of eight tiles
  * around it, and merges those that agree into at most four surfaces. Where there are several, each
- * pixel takes the one of least cost at itself and its four diagonal neighbours. */
+ * pixel takes the one of least cost: its own, plus those of its neighbours to the left, to the
+ * right and above, as far as their colours are alike. */
 #ifndef PXP_STEREO_KERNELS_CHOOSE_H
 #define PXP_STEREO_KERNELS_CHOOSE_H
 
 #include "stereo/kernels/cost.h"
-
-enum {
-    CHOOSE_SAMPLES = 5
-};
 
 /* Planes this near at the block's middle are one surface. */
 static const float SAME_SURFACE = 0.6f;
@@ -18,7 +15,6 @@ static const float SAME_SURFACE = 0.6f;
 static const float NEARNESS_CORE = 1.0f;
 /* The cost that a surface is spared, times its share of the tiles' weight. */
 static const float NEARNESS_BONUS = 0.05f;
-static const float UNSEEN_COST = 0.62f; /* of a pixel that leaves the other view */
 
 /* Planes, anchored at the block's first pixel. */
 typedef struct surfaces {
@@ -71,45 +67,69 @@ PXP_INLINE bool choose_surfaces(const surfaces *tiles, surfaces *merged) {
     return vm_bits(vf_above(merged->weight, 0.0f)) & 2;
 }
 
-/* The cost of each plane of a quad, anchored at the strip. Lanes hold the strip's even pixels and
- * then its odd ones. */
-PXP_INLINE void choose_costs(const pxp_finish_args *args, pxp_site site, map_strip at, planes plane,
-                             vfloat costs[QUAD]) {
+/* What a row of pixels says of each plane of a quad, and what the next row needs of it. Lanes hold
+ * the even pixels and then the odd ones. */
+typedef struct row_costs {
+    vfloat sums[QUAD], weight;
+    vint colors;
+} row_costs;
+
+/* Each pixel's own cost. The planes are anchored at the strip. */
+PXP_INLINE row_costs choose_measure(const pxp_finish_args *args, pxp_site site, map_strip at,
+                                    planes plane) {
     const pxp_features *features = &args->features;
-    const segment middle = segment_at(features, at.view, at.x, 1);
-    const vint colors =
-        vi_load_halves(features_row(features, site, at.y), middle.colors[0], middle.colors[1]);
-    vint sums[QUAD] = {vi_set(0), vi_set(0), vi_set(0), vi_set(0)}, support = vi_set(0);
-    for (int i = 0; i < CHOOSE_SAMPLES; i++) {
-        const int dx = 2 * i % 3 - 1, dy = 2 * i / 3 - 1;
-        const segment where = segment_at(features, at.view, at.x + dx, 1);
-        const sample_row own = samples_load(
-            &args->cost, &where, features_row(features, site, at.y + dy), colors, vi_set(-1));
-        const vfloat disparity = planes_at(
-            plane, vi_to_float(where.half_start + (HALF_MIDDLE - at.x)), vf_set((float)dy));
-        quad_add(features, &args->cost, at.view, &own,
-                 match_position(features, at.view, where.half_start, disparity), sums);
-        support += own.support;
-    }
-    const vfloat scale = vf_tame_reciprocal(vi_to_float(support * args->cost.highest));
+    const segment where = segment_at(features, at.view, at.x, 1);
+    const int32_t *row = features_row(features, site, at.y);
+    const sample_row own = {row, vi_load_halves(row, where.features[0], where.features[1]),
+                            vi_load_halves(row, where.colors[0], where.colors[1]), vi_set(1)};
+    const vfloat middle = vi_to_float(where.half_start + (HALF_MIDDLE - at.x));
+    const vint position = match_position(features, at.view, where.half_start,
+                                         vf_fma(plane.slope_x, middle, plane.disparity));
+    vint sums[QUAD] = {vi_set(0), vi_set(0), vi_set(0), vi_set(0)};
+    const quad_row found = quad_fetch(features, at.view, row, position);
+    quad_add(features, &args->cost, at.view, &own, &found, sums);
+    const vfloat unseen = vf_set(OUTSIDE_COST * (float)args->cost.highest);
+    row_costs result;
     PXP_UNROLL
     for (int i = 0; i < QUAD; i++) {
-        const vfloat target =
-            vi_to_float(middle.x) - vf_broadcast(plane.disparity, i) * view_sign(at.view);
-        const vmask inside = vf_above(target, 1.0f) & vf_below(target, (float)features->width - 2);
-        costs[i] = vf_select(inside, vi_to_float(sums[i]) * scale, vf_set(UNSEEN_COST));
+        const vint start = vi_permute_words(position, (vi_lanes() & QUAD) + i);
+        const vint middled = start + ((vi_lanes() & (QUAD - 1)) * 2 - HALF_MIDDLE) * POSITION_UNITS;
+        result.sums[i] =
+            vf_select(match_is_inside(features, middled), vi_to_float(sums[i]), unseen);
     }
+    result.weight = vf_set(1.0f);
+    result.colors = own.colors;
+    return result;
 }
 
-/* The surface of each pixel of a strip. */
+/* Adds the costs in the lanes `from` of another row, as far as their colours are alike. */
+PXP_INLINE void choose_mix(const pxp_cost *cost, const row_costs *other, vint from,
+                           row_costs *costs) {
+    const vfloat likeness =
+        color_likeness(vi_permute_words(other->colors, from), costs->colors, cost->falloff / 2);
+    PXP_UNROLL
+    for (int i = 0; i < QUAD; i++)
+        costs->sums[i] = vf_fma(vf_permute(other->sums[i], from), likeness, costs->sums[i]);
+    costs->weight = vf_fma(vf_permute(other->weight, from), likeness, costs->weight);
+}
+
+/* The surface of each pixel of a strip. `last` holds the costs of the row before, and gets these.
+ */
 PXP_INLINE vint choose_cheapest(const pxp_finish_args *args, pxp_site site, map_strip at,
-                                planes plane, vfloat bonus) {
-    vfloat costs[QUAD], least = vf_set(INFINITY);
-    choose_costs(args, site, at, plane, costs);
+                                planes plane, vfloat bonus, row_costs *last) {
+    const row_costs own = choose_measure(args, site, at, plane);
+    row_costs costs = own;
+    /* The strip's ends are mirrored. */
+    choose_mix(&args->cost, &own, VI_TABLE(4, 4, 5, 6, 0, 1, 2, 3), &costs);
+    choose_mix(&args->cost, &own, VI_TABLE(4, 5, 6, 7, 1, 2, 3, 3), &costs);
+    choose_mix(&args->cost, last, vi_lanes(), &costs);
+    *last = costs;
+    const vfloat whole = costs.weight * (float)args->cost.highest;
+    vfloat least = vf_set(INFINITY);
     vint chosen = vi_set(0);
     PXP_UNROLL
     for (int i = 0; i < QUAD; i++) {
-        const vfloat cost = costs[i] - vf_broadcast(bonus, i);
+        const vfloat cost = vf_fma(vf_broadcast(bonus, i), -whole, costs.sums[i]);
         chosen = vi_select(vf_less(cost, least), vi_set(i), chosen);
         least = vf_min(cost, least);
     }
@@ -128,9 +148,13 @@ PXP_INLINE void choose_planes(const pxp_finish_args *args, pxp_site site) {
         vf_select(vf_above(found.weight, 0.0f), share * NEARNESS_BONUS, vf_set(-INFINITY));
 
     const plane_arrays to = map_arrays(&args->to, site, at.view);
+    row_costs last = {{vf_zero(), vf_zero(), vf_zero(), vf_zero()}, vf_zero(), vi_set(0)};
     for (; at.y < pxp_min(top + height, args->to.rows); at.y++, at.index += args->to.stride) {
+        features_prefetch(&args->features, features_row(&args->features, site, at.y), at.view, at.x,
+                          vf_uniform(found.plane.disparity), site.column, LINE_PIXELS / PXP_LANES);
         const planes row = planes_moved(found.plane, vi_set(0), vi_set(at.y - top));
-        const vint chosen = several ? choose_cheapest(args, site, at, row, bonus) : vi_set(0);
+        const vint chosen =
+            several ? choose_cheapest(args, site, at, row, bonus, &last) : vi_set(0);
         const planes own = planes_moved(planes_permute(row, chosen), vi_lanes(), vi_set(0));
         planes_store(to, at.index, planes_limited(own, args->range),
                      vf_permute(found.cost, chosen));

@@ -90,21 +90,34 @@ PXP_INLINE void quad_add_colors(const pxp_features *features, const pxp_cost *co
     }
 }
 
-/* Adds the weighted costs of one row to each plane's sums. */
-PXP_INLINE void quad_add(const pxp_features *features, const pxp_cost *cost, int view,
-                         const sample_row *own, vint position, vint sums[QUAD]) {
-    const vint quarter =
+/* The features that each plane of a quad finds in the other view. */
+typedef struct quad_row {
+    vint quarter, features[QUAD];
+} quad_row;
+
+PXP_INLINE quad_row quad_fetch(const pxp_features *features, int view, const int32_t *row,
+                               vint position) {
+    quad_row found;
+    found.quarter =
         vi_clamp(position >> FRACTION_BITS, 0, (features->pad + features->width) * PXP_PHASES);
     lanes_runs runs;
-    lanes_set_runs(&runs, (quarter & (PXP_FEATURE_RUNS - 1)) * features->pitch + (quarter >> 3));
-    const int32_t *other = own->row + (ptrdiff_t)(1 - view) * PXP_VIEW_RUNS * features->pitch;
+    lanes_set_runs(&runs, (found.quarter & (PXP_FEATURE_RUNS - 1)) * features->pitch +
+                              (found.quarter >> 3) + (1 - view) * PXP_VIEW_RUNS * features->pitch);
+    PXP_UNROLL
+    for (int i = 0; i < QUAD; i++)
+        found.features[i] = vi_load_runs(row, &runs, i);
+    return found;
+}
+
+/* Adds the weighted costs of one row to each plane's sums. */
+PXP_INLINE void quad_add(const pxp_features *features, const pxp_cost *cost, int view,
+                         const sample_row *own, const quad_row *found, vint sums[QUAD]) {
+    if (cost->color_weight)
+        quad_add_colors(features, cost, view, own, found->quarter, sums);
     const vint weights = own->support * cost->weights;
     PXP_UNROLL
     for (int i = 0; i < QUAD; i++)
-        sums[i] +=
-            vi_mixed_distance(own->features, vi_load_runs(other, &runs, i), cost->limits, weights);
-    if (cost->color_weight)
-        quad_add_colors(features, cost, view, own, quarter, sums);
+        sums[i] += vi_mixed_distance(own->features, found->features[i], cost->limits, weights);
 }
 
 /* Lanes with the bit `distance` set get the sum of two lanes of `high`; the others of `low`. */
@@ -172,13 +185,18 @@ PXP_INLINE vint window_add_segments(const window *at, int column, const planes p
     vint support = vi_set(0);
     const int32_t *row = features_row(features, at->site, y);
     for (; y < end; y += cost->row_step, row += cost->row_step * features_row_stride(features)) {
+        /* All loads come first, so that the GPU waits for memory once a row. */
+        quad_row found[2];
+        PXP_UNROLL
+        for (int i = 0; i < quad_count; i++) {
+            found[i] = quad_fetch(features, at->view, row, quads[i].position);
+            quads[i].position += quads[i].advance;
+        }
         const sample_row own = samples_load(cost, &where, row, at->color, used);
         support += own.support;
         PXP_UNROLL
-        for (int i = 0; i < quad_count; i++) {
-            quad_add(features, cost, at->view, &own, quads[i].position, quads[i].sums);
-            quads[i].position += quads[i].advance;
-        }
+        for (int i = 0; i < quad_count; i++)
+            quad_add(features, cost, at->view, &own, &found[i], quads[i].sums);
     }
 
     support += vi_exchange_words(support, 1);

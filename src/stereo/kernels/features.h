@@ -14,6 +14,8 @@
 #include "stereo/kernels.h"
 
 enum {
+    LINE_PIXELS = 32, /* that a cache line of a run spans */
+    PREFETCH_PIXELS = 2 * LINE_PIXELS,
     HALF_LANES = PXP_LANES / 2,
     EXPONENT_OF_ONE = 0x3f800000,
     DEEPEST_DROP = 16 << 23 /* likeness stops at 2^-16 */
@@ -45,6 +47,24 @@ PXP_INLINE vint color_indices(const pxp_features *features, int view, vint x) {
     const vint padded = x + features->pad;
     return ((padded & 1) + (view * PXP_VIEW_RUNS + PXP_FEATURE_RUNS)) * features->pitch +
            (padded >> 1);
+}
+
+/* Rows are spread over more runs than a CPU's own prefetcher follows. This asks for what the sites
+ * further along will read, if they have this disparity: a site's share, out of `sites` that read
+ * the same cache lines. That is a power of two. */
+PXP_INLINE void features_prefetch(const pxp_features *features, const int32_t *row, int view, int x,
+                                  float disparity, int site, int sites) {
+    const int ahead = x + features->pad + PREFETCH_PIXELS, last = features->pitch - 1;
+    const int match = ahead + (view ? (int)disparity : -(int)disparity);
+    const ptrdiff_t pitch = features->pitch;
+    const int32_t *own = row + view * PXP_VIEW_RUNS * pitch + pxp_min(ahead >> 1, last);
+    const int32_t *other =
+        row + (1 - view) * PXP_VIEW_RUNS * pitch + pxp_clamp(match >> 1, 0, last);
+    for (int run = site & (sites - 1); run < PXP_FEATURE_RUNS; run += sites)
+        pxp_prefetch(other + run * pitch);
+    const int odd = site & 1;
+    pxp_prefetch(own + odd * PXP_PHASES * pitch);
+    pxp_prefetch(own + (PXP_FEATURE_RUNS + odd) * pitch);
 }
 
 /* The colours of eight pixels from x on. */

@@ -12,7 +12,6 @@ enum {
     FIT_RADIUS = 2
 };
 
-static const float FIT_TOLERANCE = 1.0f;
 static const float FIT_RIDGE = 0.3f;
 /* A wide lattice would flatten curved surfaces, so it moves the disparity only by this share. */
 static const float WIDE_FIT_GAIN = 0.5f;
@@ -25,7 +24,7 @@ typedef struct fit_sums {
 PXP_INLINE void fit_add_row(const pxp_finish_args *args, plane_arrays arrays, map_strip at,
                             planes own, int v, fit_sums *sums) {
     const float step = (float)(args->spacing << args->from.shift);
-    const float sharpness = -1.0f / (FIT_TOLERANCE * FIT_TOLERANCE);
+    const float sharpness = -1.0f / (args->tolerance * args->tolerance);
     const int middle = at.index + v * args->spacing * args->from.stride;
     vfloat one = vf_zero(), first = one, second = one, rise = one, moment = one;
     PXP_UNROLL

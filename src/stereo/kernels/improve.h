@@ -27,6 +27,8 @@ enum {
     LANE_OTHER_VIEW
 };
 
+/* Planes agree if they are this near, for each pixel of a tile's side. */
+static const float AGREEING_GAP = 0.2f;
 static const float WIDEST_SMOOTH_GAP = 1.67f; /* the limit above, in pixels */
 static const float LEAST_BOND = 0.05f;        /* added to the likeness */
 static const float FITTED_TOLERANCE = 2.0f;   /* a neighbour further off is on another surface */
@@ -91,11 +93,24 @@ PXP_INLINE vfloat improve_roughness(const neighbours *around, planes candidates)
     return sum;
 }
 
-PXP_INLINE void improve_offer(const pxp_search_args *args, tile *self, const neighbours *around,
-                              planes candidates, int quad_count) {
-    candidates = planes_limited(candidates, args->range);
-    const vfloat costs = window_costs(&self->at, candidates, quad_count);
+PXP_INLINE void improve_offer(tile *self, const neighbours *around, planes candidates,
+                              vfloat costs) {
     tile_offer(self, candidates, costs, costs + improve_roughness(around, candidates));
+}
+
+/* Where all neighbours agree with the tile, it keeps its plane and its cost unmeasured. */
+PXP_INLINE void improve_from_neighbours(const pxp_search_args *args, tile *self,
+                                        const neighbours *around) {
+    const planes candidates = planes_limited(around->plane, args->range);
+    const vfloat gap = vf_abs(candidates.disparity - vf_broadcast(candidates.disparity, LANE_SELF));
+    const bool differ = vm_any(vf_above(gap, AGREEING_GAP * (float)(1 << args->map.shift)));
+    vfloat costs =
+        vf_select(vm_lane(LANE_SELF), vf_set(self->arrays.score[self->index]), vf_set(INFINITY));
+    if (lockstep_any(differ)) {
+        const vfloat measured = window_costs(&self->at, candidates, 2);
+        costs = differ ? measured : costs;
+    }
+    improve_offer(self, around, candidates, costs);
 }
 
 /* The plane through the four neighbours' anchors. The best plane stands in for those that lie on
@@ -155,7 +170,8 @@ PXP_INLINE void improve_tile(const pxp_search_args *args, pxp_site site, int vie
                              int row, bool by_rows) {
     tile self = tile_at(args, site, view, column, row);
     const neighbours around = improve_neighbours(args, &self);
-    improve_offer(args, &self, &around, around.plane, 2);
+    improve_from_neighbours(args, &self, &around);
+    tile_prefetch(args, &self, 2);
     for (int round = 0; round < args->refinements; round++) {
         planes changes = improve_steps(args, &self, round);
         const vint lanes = vi_lanes() & (QUAD - 1);
@@ -165,7 +181,8 @@ PXP_INLINE void improve_tile(const pxp_search_args *args, pxp_site site, int vie
         if (round == 0 && args->view_propagation)
             changes = planes_select(vi_equal(lanes, vi_set(LANE_OTHER_VIEW)),
                                     improve_from_other_view(args, &self, by_rows), changes);
-        improve_offer(args, &self, &around, changes, 1);
+        changes = planes_limited(changes, args->range);
+        improve_offer(&self, &around, changes, window_costs(&self.at, changes, 1));
     }
     tile_store(&self);
 }

@@ -1,5 +1,5 @@
-/* A weighted median of planes. Each pixel of a 5x5 lattice votes for the disparity that its plane
- * has at the middle, with a weight that grows with its likeness in colour and its confidence.
+/* A weighted median of planes. Each pixel of a 3x3 or 5x5 lattice votes for the disparity that its
+ * plane has at the middle, with a weight that grows with its likeness in colour and its confidence.
  *
  * Most pixels are near the median already. For the others, bisection finds it; they take the slopes
  * of its heaviest voter, and are no longer valid. The result is the mean of the votes near it. */
@@ -9,9 +9,7 @@
 #include "stereo/kernels/planes.h"
 
 enum {
-    MEDIAN_RADIUS = 2,
-    MEDIAN_SIDE = 2 * MEDIAN_RADIUS + 1,
-    MEDIAN_VOTES = MEDIAN_SIDE * MEDIAN_SIDE,
+    MOST_VOTES = 25,
     VOTER_MASK = 31
 };
 
@@ -29,9 +27,10 @@ static const float NEAR_VOTE = 1.25f;
 static const float LEAST_BACKING = 0.3f;
 
 typedef struct election {
-    vfloat offset[MEDIAN_VOTES]; /* from the pixel's own disparity */
-    vfloat weight[MEDIAN_VOTES];
+    vfloat offset[MOST_VOTES]; /* from the pixel's own disparity */
+    vfloat weight[MOST_VOTES];
     vfloat total, likeness;
+    int side; /* of the lattice; a constant */
 } election;
 
 /* At the image's edges the lattice is squeezed, by whole strips. */
@@ -43,14 +42,14 @@ PXP_INLINE void median_collect(const pxp_finish_args *args, pxp_site site, map_s
     const vint colors = colors_load(features, features_row(features, site, at.y), at.view, at.x);
     votes->total = votes->likeness = vf_zero();
     PXP_UNROLL
-    for (int v = 0; v < MEDIAN_SIDE; v++) {
-        const int y = pxp_clamp(at.y + (v - MEDIAN_RADIUS) * args->spacing, 0, map->rows - 1);
+    for (int v = 0; v < votes->side; v++) {
+        const int y = pxp_clamp(at.y + (v - votes->side / 2) * args->spacing, 0, map->rows - 1);
         const int32_t *row = features_row(features, site, y);
         PXP_UNROLL
-        for (int u = 0; u < MEDIAN_SIDE; u++) {
+        for (int u = 0; u < votes->side; u++) {
             const int x =
-                pxp_clamp(at.x + (u - MEDIAN_RADIUS) * args->spacing, 0, map->stride - PXP_LANES);
-            const int index = y * map->stride + x, i = v * MEDIAN_SIDE + u;
+                pxp_clamp(at.x + (u - votes->side / 2) * args->spacing, 0, map->stride - PXP_LANES);
+            const int index = y * map->stride + x, i = v * votes->side + u;
             const vint rise =
                 vi_dot_halves(vi_load_words(arrays.slopes + index), at.x - x, at.y - y);
             votes->offset[i] = vf_fma(vi_to_float(rise), vf_set(1.0f / SLOPE_UNITS),
@@ -67,10 +66,10 @@ PXP_INLINE void median_collect(const pxp_finish_args *args, pxp_site site, map_s
 PXP_INLINE vfloat median_weight_below(const election *votes, vfloat limit) {
     vfloat sum = vf_zero();
     PXP_UNROLL
-    for (int v = 0; v < MEDIAN_SIDE; v++) {
+    for (int v = 0; v < votes->side; v++) {
         vfloat row = vf_zero();
         PXP_UNROLL
-        for (int i = v * MEDIAN_SIDE; i < (v + 1) * MEDIAN_SIDE; i++)
+        for (int i = v * votes->side; i < (v + 1) * votes->side; i++)
             row += vf_or_zero(vf_less(votes->offset[i], limit), votes->weight[i]);
         sum += row;
     }
@@ -81,7 +80,7 @@ PXP_INLINE vfloat median_weight_below(const election *votes, vfloat limit) {
 PXP_INLINE vfloat median_bisect(const election *votes, vfloat goal, vmask below, vmask above) {
     vfloat least = vf_zero(), most = vf_zero();
     PXP_UNROLL
-    for (int i = 0; i < MEDIAN_VOTES; i++) {
+    for (int i = 0; i < votes->side * votes->side; i++) {
         least = vf_min(least, votes->offset[i]);
         most = vf_max(most, votes->offset[i]);
     }
@@ -107,7 +106,7 @@ typedef struct majority {
 PXP_INLINE majority median_majority(const election *votes, vfloat median) {
     majority result = {vf_zero(), vf_set(TINY_WEIGHT), vi_set(0)};
     PXP_UNROLL
-    for (int i = 0; i < MEDIAN_VOTES; i++) {
+    for (int i = 0; i < votes->side * votes->side; i++) {
         const vfloat offset = votes->offset[i] - median;
         const vfloat weight = vf_or_zero(vf_below(vf_abs(offset), NEAR_VOTE), votes->weight[i]);
         result.offset = vf_fma(weight, offset, result.offset);
@@ -120,19 +119,20 @@ PXP_INLINE majority median_majority(const election *votes, vfloat median) {
 }
 
 /* Where each lane's voter lies in the map. */
-PXP_INLINE vint median_voter_index(const pxp_finish_args *args, map_strip at, vint voter) {
+PXP_INLINE vint median_voter_index(const pxp_finish_args *args, map_strip at, int side,
+                                   vint voter) {
     const pxp_plane_map *map = &args->from;
-    const vint v = vf_to_int((vi_to_float(voter) + 0.5f) * (1.0f / MEDIAN_SIDE));
-    const vint u = voter - v * MEDIAN_SIDE;
-    return vi_clamp((v - MEDIAN_RADIUS) * args->spacing + at.y, 0, map->rows - 1) * map->stride +
-           vi_clamp((u - MEDIAN_RADIUS) * args->spacing + at.x, 0, map->stride - PXP_LANES) +
-           vi_lanes();
+    const vint v = vf_to_int((vi_to_float(voter) + 0.5f) * (1.0f / (float)side));
+    const vint u = voter - v * side;
+    return vi_clamp((v - side / 2) * args->spacing + at.y, 0, map->rows - 1) * map->stride +
+           vi_clamp((u - side / 2) * args->spacing + at.x, 0, map->stride - PXP_LANES) + vi_lanes();
 }
 
 /* Changes the lanes that are `open` to it. */
-PXP_INLINE void median_elect(const pxp_finish_args *args, pxp_site site, map_strip at, vmask open,
-                             packed_planes *own) {
+PXP_INLINE void median_elect(const pxp_finish_args *args, pxp_site site, map_strip at, int side,
+                             vmask open, packed_planes *own) {
     election votes;
+    votes.side = side;
     median_collect(args, site, at, own->disparity, &votes);
     const vfloat goal = votes.total * vf_select(vf_above(own->score, 0.0f), vf_set(VALID_QUANTILE),
                                                 vf_set(FILLED_QUANTILE));
@@ -141,7 +141,7 @@ PXP_INLINE void median_elect(const pxp_finish_args *args, pxp_site site, map_str
     majority winners;
     if (lockstep_any(vm_any(below | above))) {
         winners = median_majority(&votes, median_bisect(&votes, goal, below, above));
-        const vint index = median_voter_index(args, at, winners.heaviest & VOTER_MASK);
+        const vint index = median_voter_index(args, at, side, winners.heaviest & VOTER_MASK);
         own->slopes =
             vi_select(below | above,
                       vi_gather(map_arrays(&args->from, site, at.view).slopes, index), own->slopes);
@@ -157,13 +157,21 @@ PXP_INLINE void median_elect(const pxp_finish_args *args, pxp_site site, map_str
         own->score = vf_or_zero(stands | vm_not(open), own->score);
 }
 
-PXP_INLINE void median_planes(const pxp_finish_args *args, pxp_site site) {
+PXP_INLINE void median_planes(const pxp_finish_args *args, pxp_site site, int side) {
     const map_strip at = strip_of(&args->from, args->first_view, site);
     packed_planes own = packed_load(map_arrays(&args->from, site, at.view), at.index);
     const bool open = !args->gaps_only || vm_any(vm_not(vf_above(own.score, 0.0f)));
     if (lockstep_any(open))
-        median_elect(args, site, at, vm_from_bits(open ? PXP_ALL_LANES : 0), &own);
+        median_elect(args, site, at, side, vm_from_bits(open ? PXP_ALL_LANES : 0), &own);
     packed_store(map_arrays(&args->to, site, at.view), at.index, own);
+}
+
+PXP_INLINE void median_of_9(const pxp_finish_args *args, pxp_site site) {
+    median_planes(args, site, 3);
+}
+
+PXP_INLINE void median_of_25(const pxp_finish_args *args, pxp_site site) {
+    median_planes(args, site, 5);
 }
 
 #endif

@@ -19,7 +19,7 @@ enum {
 
 /* A tile scans if its parents cost more than this, and then a proposal must win by the margin. */
 static const float UNEXPLAINED_COST = 0.45f;
-static const float SCAN_MARGIN = 0.05f;
+static const float SCAN_MARGIN = 0.1f;
 /* With no range given, such scans reach this many times the parents' disparity. */
 static const float OPEN_RANGE_FACTOR = 4.0f;
 
@@ -121,6 +121,7 @@ PXP_INLINE void scan_disparities(const pxp_search_args *args, pxp_site site) {
 PXP_INLINE void inherit_planes(const pxp_search_args *args, pxp_site site) {
     tile self = start_tile(args, site);
     start_offer(args, &self, start_parents(args, &self), 0.0f);
+    tile_prefetch(args, &self, 1);
 
     bounds range = start_bounds(args, &self);
     if (args->open_range) {

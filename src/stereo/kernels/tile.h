@@ -28,6 +28,21 @@ PXP_INLINE tile tile_at(const pxp_search_args *args, pxp_site site, int view, in
     return result;
 }
 
+/* For the tiles further along, which are visited `spacing` apart. Small ones are slow enough to do
+ * without. */
+PXP_INLINE void tile_prefetch(const pxp_search_args *args, const tile *self, int spacing) {
+    const pxp_cost *cost = &args->cost;
+    const window *at = &self->at;
+    if (args->map.shift < 2)
+        return;
+    const int top = at->y - cost->row_step * (cost->rows - 1) / 2;
+    for (int i = 0; i < cost->rows; i++)
+        features_prefetch(at->features,
+                          features_row(at->features, at->site, top + i * cost->row_step), at->view,
+                          at->x, vf_uniform(self->best.disparity), self->column / spacing,
+                          LINE_PIXELS / spacing >> args->map.shift);
+}
+
 /* Keeps the candidate of least energy, if it beats the best so far. */
 PXP_INLINE void tile_offer(tile *self, planes candidates, vfloat costs, vfloat energies) {
     const int lane = vf_least_lane(energies);
