@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from . import _native
 from ._batches import check_wanted, table_without_presets, vector_dimensions
 from ._cameras import NAMES, CameraCall, RotationFormat
-from ._frameworks import untraced
+from ._frameworks import differentiable, untraced
 from ._settings import Setting, Value
 
 _TABLE = table_without_presets(_native.camera_options)
@@ -26,7 +26,7 @@ class DepthGradients(NamedTuple):
     second_intrinsics: Any = None
 
 
-@untraced
+@differentiable
 def depth_to_flow(
     depth: Any,
     intrinsics: Any,

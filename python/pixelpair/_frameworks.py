@@ -184,3 +184,35 @@ def untraced(function: Callable[Parameters, Result]) -> Callable[Parameters, Res
         return chosen(*args, **kwargs)
 
     return wrapper
+
+
+def differentiable(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Is `untraced`, and hands tensors in training to the namesake in `pixelpair.torch`."""
+
+    @functools.wraps(function)
+    def wrapper(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        torch = sys.modules.get("torch")
+        if torch is None or not _in_training(torch, (*args, *kwargs.values())):
+            return function(*args, **kwargs)
+        for name in ("out", "device"):
+            if kwargs.pop(name, None) is not None:
+                raise TypeError(
+                    f"{name} cannot be given with a tensor that requires a gradient or has half "
+                    "precision"
+                )
+        operators = importlib.import_module(".torch", __package__)
+        operator: Callable[..., Result] = getattr(operators, function.__name__)
+        return operator(*args, **{"channels_first": False, **kwargs})
+
+    return untraced(wrapper)
+
+
+def _in_training(torch: Any, values: tuple[Any, ...]) -> bool:
+    """Whether any is a tensor that needs a gradient, or has the half precision of autocast."""
+    for value in values:
+        if isinstance(value, torch.Tensor) and (
+            (value.requires_grad and torch.is_grad_enabled())
+            or (value.itemsize == 2 and value.is_floating_point())
+        ):
+            return True
+    return False

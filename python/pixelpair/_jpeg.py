@@ -9,7 +9,7 @@ import numpy
 from . import _native
 from ._arrays import ArrayLike, Call, is_on_gpu
 from ._cache import shared_cache
-from ._frameworks import untraced
+from ._frameworks import differentiable, untraced
 from ._layouts import Order, check_order, image_layout
 from ._settings import Table
 
@@ -140,7 +140,7 @@ def _options(subsampling: object, value_range: object) -> _native.Options:
     return _TABLE.resolve("", {"subsampling": subsampling, "value_range": value_range})
 
 
-@untraced
+@differentiable
 def jpeg_distort(
     images: Images,
     quality: int | Sequence[int] | ArrayLike = 50,

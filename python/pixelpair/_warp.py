@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from . import _native
 from ._batches import BatchCall, check_wanted, table_without_presets, vector_dimensions
-from ._frameworks import untraced
+from ._frameworks import differentiable, untraced
 from ._native import Image
 from ._settings import Setting, Value
 
@@ -39,7 +39,7 @@ def _read_image(call: BatchCall, image: Any, vectors: str) -> tuple[Image, str, 
     return view, dimensions, shape[leading + dimensions.find("C")] if "C" in dimensions else 1
 
 
-@untraced
+@differentiable
 def warp(
     image: Any,
     flow: Any,

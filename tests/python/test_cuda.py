@@ -4,13 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from python_support import assert_same_bits, shifted_pair
+from python_support import SLOW_CYCLES, assert_same_bits, shifted_pair
 
 import pixelpair
 
 pytestmark = pytest.mark.usefixtures("gpu")
-
-SLOW_CYCLES = 1_000_000_000  # about half a second: far longer than queueing a call takes
 
 
 @pytest.mark.parametrize("preset", pixelpair.FLOW_PRESETS)
