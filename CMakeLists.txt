@@ -3,6 +3,7 @@ project(pixelpair VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Dense correspondence on CPUs and CUDA, with the same bits")
 
 set(PIXELPAIR_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if nvcc is found")
+set(PIXELPAIR_SANITIZE "" CACHE STRING "Sanitizers for C code, such as address,undefined")
 option(PIXELPAIR_TOOLS "Build the file library and the command line" ON)
 option(PIXELPAIR_YAML "Read OpenCV's calibration files, if libyaml is found" ON)
 option(PIXELPAIR_PYTHON "Build the Python binding" OFF)

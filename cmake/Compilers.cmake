@@ -13,6 +13,12 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wvla;-Wstri
 if(PIXELPAIR_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror>)
 endif()
+if(PIXELPAIR_SANITIZE)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C>:-fsanitize=${PIXELPAIR_SANITIZE};-fno-sanitize-recover=all>")
+  add_compile_definitions(PXP_SANITIZED)
+  add_link_options(-fsanitize=${PIXELPAIR_SANITIZE})
+endif()
 
 set(PIXELPAIR_HAS_CUDA ${PIXELPAIR_CUDA})
 if(PIXELPAIR_CUDA STREQUAL "AUTO")

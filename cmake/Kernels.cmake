@@ -1,11 +1,19 @@
-# pixelpair_add_kernels(TARGET FILE...) compiles each file of kernels once for every instruction
-# set of the target processor, and once more with nvcc. See src/runtime/kernel.h.
+# pixelpair_add_kernels(TARGET FILE...) compiles each file of kernels once for the baseline,
+# once for each of PIXELPAIR_ISAS, and once more with nvcc. See src/runtime/kernel.h.
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(PIXELPAIR_ISAS avx2 avx512)
+  set(known_isas avx2 avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  set(PIXELPAIR_ISAS neon)
+  set(known_isas neon)
 endif()
+set(PIXELPAIR_ISAS "${known_isas}" CACHE STRING "Instruction sets to compile beside the baseline")
+foreach(isa IN LISTS PIXELPAIR_ISAS)
+  if(NOT isa IN_LIST known_isas)
+    message(FATAL_ERROR "PIXELPAIR_ISAS names ${isa}, but this processor has only: ${known_isas}")
+  endif()
+  string(TOUPPER PXP_HAS_${isa} definition)
+  list(APPEND PIXELPAIR_ISA_DEFINITIONS ${definition})
+endforeach()
 set(PIXELPAIR_FLAGS_avx2 -mavx2 -mfma -mbmi -mtune=haswell)
 set(PIXELPAIR_FLAGS_avx512 -mavx2 -mfma -mbmi -mavx512f -mavx512vl -mavx512bw -mavx512dq
                            -mtune=skylake-avx512)

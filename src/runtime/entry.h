@@ -55,14 +55,22 @@
 
 #else
 
-#if defined(__x86_64__)
-#define PXP_VECTOR_ENTRIES(name) \
-    [PXP_ISA_AVX2] = pxp_##name##_avx2, [PXP_ISA_AVX512] = pxp_##name##_avx512
-#elif defined(__aarch64__)
-#define PXP_VECTOR_ENTRIES(name) [PXP_ISA_NEON] = pxp_##name##_neon
+#ifdef PXP_HAS_AVX2
+#define PXP_AVX2_ENTRY(name) [PXP_ISA_AVX2] = pxp_##name##_avx2,
 #else
-#define PXP_VECTOR_ENTRIES(name)
+#define PXP_AVX2_ENTRY(name)
 #endif
+#ifdef PXP_HAS_AVX512
+#define PXP_AVX512_ENTRY(name) [PXP_ISA_AVX512] = pxp_##name##_avx512,
+#else
+#define PXP_AVX512_ENTRY(name)
+#endif
+#ifdef PXP_HAS_NEON
+#define PXP_NEON_ENTRY(name) [PXP_ISA_NEON] = pxp_##name##_neon,
+#else
+#define PXP_NEON_ENTRY(name)
+#endif
+#define PXP_VECTOR_ENTRIES(name) PXP_AVX2_ENTRY(name) PXP_AVX512_ENTRY(name) PXP_NEON_ENTRY(name)
 
 #if PXP_HAS_CUDA
 #define PXP_CUDA_ENTRY(name) &pxp_##name##_cuda

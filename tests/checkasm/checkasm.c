@@ -14,6 +14,12 @@ enum {
     GAP_FILL = 0xa5
 };
 
+#ifdef PXP_SANITIZED
+#define TRIAL_DIVISOR 4
+#else
+#define TRIAL_DIVISOR 1
+#endif
+
 bool checkasm_on_gpu;
 
 typedef struct buffer {
@@ -232,7 +238,7 @@ void checkasm_test(void **state) {
     pxp_context *others[] = {checkasm_on_gpu ? open_gpu() : open_isa("avx2"),
                              checkasm_on_gpu ? NULL : open_isa("avx512"),
                              checkasm_on_gpu ? NULL : open_isa("neon")};
-    for (int trial = 0; trial < operation->trials; trial++) {
+    for (int trial = 0; trial < operation->trials / TRIAL_DIVISOR; trial++) {
         run_trial(operation, trial, baseline, true, &expected);
         for (int i = 0; i < 3; i++) {
             if (!others[i])
@@ -244,7 +250,7 @@ void checkasm_test(void **state) {
         compare(&expected, &got, trial, "the whole plan");
     }
     for (const pxp_kernel *const *kernel = operation->kernels; *kernel; kernel++)
-        if (!*find_kernel(*kernel))
+        if (TRIAL_DIVISOR == 1 && !*find_kernel(*kernel))
             fail_msg("no trial ran the kernel %s", (*kernel)->name);
     for (int i = 0; i < 3; i++) {
         if (others[i])

@@ -17,16 +17,21 @@ const char *pxp_isa_name(pxp_isa isa) {
 }
 
 /* Mirrors the flags in cmake/Kernels.cmake. */
-static bool cpu_has(pxp_isa isa) {
-#if defined(__x86_64__)
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                      __builtin_cpu_supports("bmi");
+#define CPU_HAS __builtin_cpu_supports
+#define CPU_HAS_AVX2 (CPU_HAS("avx2") && CPU_HAS("fma") && CPU_HAS("bmi"))
+
+/* Whether the build has the instruction set, and the processor too. */
+static bool can_run(pxp_isa isa) {
+#ifdef PXP_HAS_AVX512
     if (isa == PXP_ISA_AVX512)
-        return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+        return CPU_HAS_AVX2 && CPU_HAS("avx512f") && CPU_HAS("avx512vl") && CPU_HAS("avx512bw") &&
+               CPU_HAS("avx512dq");
+#endif
+#ifdef PXP_HAS_AVX2
     if (isa == PXP_ISA_AVX2)
-        return avx2;
-#elif defined(__aarch64__)
+        return CPU_HAS_AVX2;
+#endif
+#ifdef PXP_HAS_NEON
     if (isa == PXP_ISA_NEON)
         return true;
 #endif
@@ -40,7 +45,7 @@ pxp_status pxp_isa_choose(const char *cap, pxp_isa *isa, pxp_error *error) {
     int best = PXP_ISA_COUNT - 1;
     if (cap && *cap)
         PXP_TRY(pxp_find_choice(source, NAMES, cap, &best, error));
-    while (!cpu_has((pxp_isa)best))
+    while (!can_run((pxp_isa)best))
         best--;
     *isa = (pxp_isa)best;
     return PXP_OK;

@@ -14,11 +14,11 @@
 #include <arm_neon.h>
 #endif
 
-#ifdef PXP_KERNEL_ISA
+#if defined(PXP_KERNEL_ISA) && !defined(PXP_SANITIZED)
 #define PXP_INLINE static inline __attribute__((always_inline, unused))
 #define PXP_UNROLL _Pragma("GCC unroll 16")
 #else
-/* The baseline is there to be right. Unrolled lane by lane, it would take most of a build. */
+/* The baseline and sanitized code need only be right. Unrolled, they take minutes to build. */
 #define PXP_INLINE static __attribute__((unused))
 #define PXP_UNROLL
 #endif
