@@ -11,10 +11,11 @@ function(pixelpair_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-add_library(test_support STATIC support/images.c support/test.c)
+add_library(test_support STATIC support/images.c support/samples.c support/test.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC pixelpair PkgConfig::CMOCKA m)
 
 add_subdirectory(checkasm)
 add_subdirectory(core)
 add_subdirectory(io)
+add_subdirectory(robust)

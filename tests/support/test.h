@@ -3,6 +3,7 @@
 #define PXP_TESTS_SUPPORT_TEST_H
 
 #include "pixelpair/pixelpair.h"
+#include "support/samples.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -41,18 +42,5 @@ bool have_gpu(void);
 
 /* An uninitialised, packed image in host memory. */
 pxp_image new_image(pxp_type type, pxp_format format, int width, int height, int count);
-
-void *sample_at(const pxp_image *image, int item, int x, int y, int channel);
-
-/* Integer types are rounded. */
-void set_sample(const pxp_image *image, int item, int x, int y, int channel, double value);
-
-double get_sample(const pxp_image *image, int item, int x, int y, int channel);
-
-/* The next number from 0 to count - 1 of the sequence that `state` stands for. */
-int random_below(uint64_t *state, int count);
-
-/* A smooth pattern from 0 to 1 with detail at every scale, defined for any position. */
-double texture(int seed, double x, double y);
 
 #endif

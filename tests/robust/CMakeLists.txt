@@ -1,0 +1,22 @@
+add_library(test_calls STATIC calls.c operations.c toolkit.c)
+target_link_libraries(test_calls PUBLIC test_support)
+
+add_executable(digests digests.c)
+target_link_libraries(digests PRIVATE test_calls)
+
+pixelpair_add_test(properties properties.c LIBRARIES test_calls)
+pixelpair_add_test(large large.c LIBRARIES test_support)
+
+find_package(Threads REQUIRED)
+pixelpair_add_test(load load.c LIBRARIES test_calls Threads::Threads)
+add_test(NAME load_cuda COMMAND test_load cuda)
+set_tests_properties(load_cuda PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+if(PIXELPAIR_HAS_CUDA)
+  target_compile_definitions(test_load PRIVATE TEST_HAS_CUDA)
+  target_link_libraries(test_load PRIVATE CUDA::cudart_static)
+endif()
+
+# The linker can reroute the calls of static libraries only.
+if(NOT BUILD_SHARED_LIBS)
+  pixelpair_add_test(faults faults.c failures.c LIBRARIES test_calls -Wl,--wrap=pthread_create)
+endif()
