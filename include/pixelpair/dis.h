@@ -15,6 +15,7 @@ typedef enum pxp_normalization {
 typedef enum pxp_refinement {
     PXP_REFINE_OFF,
     PXP_REFINE_FINEST,
+    PXP_REFINE_ALTERNATE_LEVELS, /* the finest, and every second one above it */
     PXP_REFINE_EVERY_LEVEL
 } pxp_refinement;
 
@@ -45,10 +46,14 @@ typedef struct pxp_dis_options {
     int random_candidates;  /* in each pass of the coarser levels */
 
     /* Outliers, which are replaced from their surroundings. Zero turns a check off. */
-    float max_cost;       /* costs run from 0, a perfect match, through 1.4, no likeness, to 2 */
+    /* Costs run from 0, a perfect match, through 1.4, no likeness, to 2. */
+    float max_cost, coarse_max_cost; /* at the finest level, and at the others */
     float max_collision;  /* distance from the vector of a better patch with the same target */
     float max_round_trip; /* distance from the backward flow, which coarser levels then compute */
-    int min_support;      /* of the eight neighbours, how many must agree */
+    /* Fine stripes match in many places and alias in the pyramid. On the level above the finest, a
+     * patch whose gradients are this much stronger across than along yields to its surroundings. */
+    float max_anisotropy;
+    int min_support; /* of the eight neighbours, how many must agree */
 
     /* Variational refinement */
     pxp_refinement refinement;

@@ -16,7 +16,7 @@
 static const char *const ENGINES[] = {"dis", "nvof", NULL};
 static const char *const NVOF_LEVELS[] = {"slow", "medium", "fast", NULL};
 static const char *const NORMALIZATIONS[] = {"none", "mean", "gain", NULL};
-static const char *const REFINEMENTS[] = {"off", "finest", "every", NULL};
+static const char *const REFINEMENTS[] = {"off", "finest", "alternate", "every", NULL};
 
 static const pxp_setting SETTINGS[] = {
     {"engine", "Dense Inverse Search, or NVIDIA's hardware engine", PXP_SETTING_CHOICE,
@@ -50,9 +50,11 @@ static const pxp_setting SETTINGS[] = {
     INT(passes, 0, 16, "passes over the neighbours' vectors at the finest level"),
     INT(coarse_passes, 0, 16, "passes over the neighbours' vectors at the other levels"),
     INT(random_candidates, 0, 3, "random vectors tried in each coarse pass"),
-    FLOAT(max_cost, 0, 2, "reject patches that cost more; 0 is off"),
+    FLOAT(max_cost, 0, 2, "reject patches that cost more, at the finest level; 0 is off"),
+    FLOAT(coarse_max_cost, 0, 2, "the same at the other levels"),
     FLOAT(max_collision, 0, 64, "reject patches this far from a better one with the same target"),
     FLOAT(max_round_trip, 0, 64, "reject coarse patches this far from the backward flow"),
+    FLOAT(max_anisotropy, 0, 1000, "doubt patches of stripes, whose gradients differ by more"),
     INT(min_support, 0, 8, "reject patches with fewer agreeing neighbours"),
     CHOICE(refinement, REFINEMENTS, "the levels that get variational refinement"),
     INT(refine_iterations, 1, 32, "warps of the refinement"),

@@ -31,6 +31,7 @@ pxp_flow_options pxp_flow_defaults(void) {
                                       .coarse_passes = 2,
                                       .random_candidates = 1,
                                       .max_cost = 0.8f,
+                                      .coarse_max_cost = 0.8f,
                                       .max_collision = 1.5f,
                                       .min_support = 3,
                                       .refinement = PXP_REFINE_FINEST,
@@ -58,7 +59,10 @@ static void make_ultrafast(pxp_dis_options *dis) {
 
 static void make_best(pxp_dis_options *dis) {
     dis->finest_level = 0;
-    dis->max_cost = 0.9f;
+    dis->max_cost = 1;
+    dis->coarse_max_cost = 0.9f;
+    dis->max_anisotropy = 10;
+    dis->refinement = PXP_REFINE_ALTERNATE_LEVELS;
     dis->stride = 5;
     dis->coarse_passes = 3;
     dis->random_candidates = 2;

@@ -21,7 +21,7 @@ typedef struct pxp_grid {
 typedef struct pxp_cell {
     float u, v;
     float cost;
-    float brightness; /* at the patch's centre */
+    float brightness; /* at the patch's centre; its lowest bit marks the vector as doubtful */
 } pxp_cell;
 
 /* An offset that names no buffer. */
@@ -44,7 +44,8 @@ typedef struct pxp_start_args {
     pxp_grid coarser;
     size_t coarser_cells; /* none at the coarsest level */
     pxp_hints hints;
-    int coarse_candidates, padding;
+    int coarse_candidates;
+    float max_anisotropy; /* or 0 */
 } pxp_start_args;
 
 typedef struct pxp_propagate_args {

@@ -152,7 +152,10 @@ static void plan_start(level_plan *at, const level_plan *coarser) {
                                  .coarser = coarser->grid,
                                  .coarser_cells = coarser->cells,
                                  .hints = at->job->hints,
-                                 .coarse_candidates = at->job->options->coarse_candidates};
+                                 .coarse_candidates = at->job->options->coarse_candidates,
+                                 .max_anisotropy = at->index == at->job->pyramid->shape.finest + 1
+                                                       ? at->job->options->max_anisotropy
+                                                       : 0};
     pxp_plan_section(at->plan, "search", at->index);
     add_cell_stage(
         at, has_plain_patches(at) ? &pxp_start_patches_kernel : &pxp_start_any_patches_kernel,
@@ -176,15 +179,15 @@ static void plan_pass(level_plan *at, int pass) {
 
 static void plan_outliers(level_plan *at) {
     const pxp_dis_options *options = at->job->options;
-    if (options->max_cost == 0 && at->landings == PXP_NO_BUFFER && !at->round_trip &&
-        !options->min_support)
+    const float max_cost = at->finest ? options->max_cost : options->coarse_max_cost;
+    if (max_cost == 0 && at->landings == PXP_NO_BUFFER && !at->round_trip && !options->min_support)
         return;
     const pxp_reject_args reject = {.level = *at->level,
                                     .grid = at->grid,
                                     .from = at->cells,
                                     .to = at->spare_cells,
                                     .landings = at->landings,
-                                    .max_cost = options->max_cost > 0 ? options->max_cost : FLT_MAX,
+                                    .max_cost = max_cost > 0 ? max_cost : FLT_MAX,
                                     .max_collision = options->max_collision,
                                     .max_round_trip = at->round_trip ? options->max_round_trip : 0,
                                     .min_support = options->min_support};
@@ -236,6 +239,13 @@ static pxp_field plan_dense(const level_plan *at, int direction) {
     return args.field;
 }
 
+static bool has_dense_field(const level_plan *at) {
+    const pxp_refinement refinement = at->job->options->refinement;
+    const bool alternate = (at->index - at->job->pyramid->shape.finest) % 2 == 0;
+    return at->finest || refinement == PXP_REFINE_EVERY_LEVEL ||
+           (refinement == PXP_REFINE_ALTERNATE_LEVELS && alternate);
+}
+
 void pxp_plan_dis(pxp_plan *plan, const pxp_dis_job *job, pxp_field fields[2]) {
     size_t unused_landings = plan_landings(plan, job);
     level_plan coarser = {.cells = PXP_NO_BUFFER};
@@ -249,7 +259,7 @@ void pxp_plan_dis(pxp_plan *plan, const pxp_dis_job *job, pxp_field fields[2]) {
             plan_pass(&at, pass);
         if (at.checked)
             plan_outliers(&at);
-        if (at.finest || job->options->refinement == PXP_REFINE_EVERY_LEVEL)
+        if (has_dense_field(&at))
             for (int direction = 0; direction < at.directions; direction++)
                 fields[direction] = plan_dense(&at, direction);
         coarser = at;

@@ -10,6 +10,7 @@
 
 static const float HESSIAN_DAMPING = 0.05f;
 static const float LONGEST_STEP = 2.0f;
+static const float LEAST_STRIPE_FREQUENCY = 0.1f; /* squared, in radians a pixel */
 
 /* Slopes are differences over two pixels, so twice the gradient. */
 static const float SLOPE_PER_GRADIENT = 2.0f;
@@ -75,6 +76,17 @@ PXP_INLINE void descent_prepare(descent *d, const patch *p, patch_shape shape) {
     d->xy = -xy * factor;
     d->yy = xx * factor;
     d->with_value = vector_of(vf_sum(sums.x_value) * scale, vf_sum(sums.y_value) * scale);
+}
+
+/* Whether the gradients' variance in their strongest direction is large beside that of the values,
+ * and `anisotropy` times that in their weakest. The inverse Hessian gives about the inverse of
+ * each. */
+PXP_INLINE vmask descent_sees_stripes(const descent *d, const patch *p, float anisotropy) {
+    const vfloat trace = -SLOPE_PER_GRADIENT * (d->xx + d->yy);
+    const vfloat determinant =
+        SLOPE_PER_GRADIENT * SLOPE_PER_GRADIENT * (d->xx * d->yy - d->xy * d->xy);
+    return vf_less(determinant * anisotropy, trace * trace) &
+           vf_less(determinant * LEAST_STRIPE_FREQUENCY, trace * p->inverse_variance);
 }
 
 PXP_INLINE vector descent_step(const descent *d, vector slope, vfloat gain) {

@@ -1,4 +1,4 @@
-/* Gives each rejected patch a vector from its surroundings.
+/* Gives each rejected or doubtful patch a vector from its surroundings.
  *
  * Each lane walks one of eight rays, in growing steps, and keeps the first few patches that passed
  * the checks. Their weights fall with the length of the way and with the changes of brightness on
@@ -22,6 +22,7 @@ static const float FILL_UNLIKENESS_LENGTH = 3.0f;
 static const float FILL_SLOW_BIAS = 0.2f;    /* what is hidden is mostly the slower background */
 static const float FILL_INLIER_SCALE = 2.0f; /* the error that quarters a sample's weight */
 static const float FILL_RIDGE = 0.1f;        /* holds the slopes back, in squared cells */
+static const float FILL_OVERRULING = 20.0f;  /* the farthest that a doubtful vector is moved */
 static const float FILL_LEAST_WEIGHT = 1e-25f;
 
 typedef struct fill_sample {
@@ -48,7 +49,8 @@ PXP_INLINE void fill_take_step(fill_rays *rays, const pxp_grid *grid, const pxp_
     const vint row = NEIGHBOUR_ROWS * radius + place.row;
     const cell_lanes cell = grid_gather(grid, cells, column, row);
     const vmask inside = grid_contains(grid, column, row);
-    const vmask usable = inside & vf_below(cell.cost, REJECTED_COST);
+    const vmask usable =
+        inside & vf_below(cell.cost, REJECTED_COST) & vm_not(cell_is_doubtful(cell));
     rays->edges += vf_abs(cell.brightness - rays->brightness);
     rays->brightness = cell.brightness;
     const vfloat weight = vf_rough_reciprocal(rays->edges * FILL_EDGE_LENGTH + (float)radius +
@@ -165,14 +167,18 @@ PXP_INLINE void fill_patches(const pxp_fill_args *args, pxp_site site) {
     const pxp_cell *cells = grid_cells(grid, site, args->from, place.direction);
     cell_lanes cell = cell_load(cells + grid_index(grid, place));
     const bool rejected = !vm_uniform(vf_below(cell.cost, REJECTED_COST));
-    if (lockstep_any(rejected)) {
+    const bool wanted = vm_uniform(cell_is_doubtful(cell)) || rejected;
+    if (lockstep_any(wanted)) {
         fill_rays rays;
-        fill_walk(&rays, grid, cells, place, cell.brightness, rejected);
+        fill_walk(&rays, grid, cells, place, cell.brightness, wanted);
         const vector flat = {vf_zero(), vf_zero()};
         affine_flow model = {fill_medoid(rays.samples), flat, flat};
         for (int fit = 0; fit < FILL_FITS; fit++)
             fill_fit(rays.samples, &model);
-        if (vm_any(vf_above(rays.samples[0].weight, 0.0f)))
+        const bool found = vm_any(vf_above(rays.samples[0].weight, 0.0f));
+        const bool similar =
+            vm_uniform(vf_below(vector_distance(model.centre, cell.flow), FILL_OVERRULING));
+        if (found && (rejected || similar))
             cell.flow = vector_limit(model.centre);
     }
     cell_store(grid_cells(grid, site, args->to, place.direction) + grid_index(grid, place), cell);

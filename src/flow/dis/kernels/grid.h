@@ -14,6 +14,16 @@ typedef struct cell_lanes {
     vfloat cost, brightness;
 } cell_lanes;
 
+/* A doubtful vector matched, but is no guide for others, and yields to a similar fill. */
+PXP_INLINE vmask cell_is_doubtful(cell_lanes cell) {
+    return vi_equal(vf_bits(cell.brightness) & 1, vi_set(1));
+}
+
+PXP_INLINE void cell_set_doubtful(cell_lanes *cell, vmask doubtful) {
+    cell->brightness =
+        vf_from_bits((vf_bits(cell->brightness) & ~1) | vi_select(doubtful, vi_set(1), vi_set(0)));
+}
+
 typedef struct grid_place {
     int direction; /* 0 forward, 1 backward */
     int column, row;

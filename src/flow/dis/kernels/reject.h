@@ -4,7 +4,8 @@
  *   - no better patch with another vector lands on the same cell, and
  *   - one of the four backward vectors around its target leads back to it.
  *
- * It is kept if it is plausible and enough plausible neighbours have a similar vector. */
+ * It is kept if it is plausible and enough plausible neighbours have a similar vector. If too
+ * many of those are doubtful, so is it. */
 #ifndef PXP_FLOW_DIS_KERNELS_REJECT_H
 #define PXP_FLOW_DIS_KERNELS_REJECT_H
 
@@ -52,8 +53,8 @@ PXP_INLINE vmask reject_is_plausible(const pxp_reject_args *args, pxp_site site,
     return plausible;
 }
 
-PXP_INLINE bool reject_has_support(const pxp_reject_args *args, pxp_site site, grid_place place,
-                                   vector flow) {
+PXP_INLINE void reject_unsupported(const pxp_reject_args *args, pxp_site site, grid_place place,
+                                   cell_lanes *cell) {
     const pxp_grid *grid = &args->grid;
     /* At the grid's edge, the nearest cells stand in for the missing ones. */
     const vint column = vi_clamp(NEIGHBOUR_COLUMNS + place.column, 0, grid->columns - 1);
@@ -61,9 +62,14 @@ PXP_INLINE bool reject_has_support(const pxp_reject_args *args, pxp_site site, g
     const cell_lanes neighbours =
         grid_gather(grid, grid_cells(grid, site, args->from, place.direction), column, row);
     const vmask supports =
-        vf_below(vector_distance(neighbours.flow, flow), SUPPORT_DISTANCE) &
+        vf_below(vector_distance(neighbours.flow, cell->flow), SUPPORT_DISTANCE) &
         reject_is_plausible(args, site, place.direction, column, row, neighbours);
-    return pxp_count_bits(vm_bits(supports)) >= args->min_support;
+    const unsigned all = vm_bits(supports),
+                   sure = vm_bits(supports & vm_not(cell_is_doubtful(neighbours)));
+    if (pxp_count_bits(all) < args->min_support)
+        cell->cost = vf_set(REJECTED_COST);
+    if (pxp_count_bits(sure) < args->min_support)
+        cell_set_doubtful(cell, vm_from_bits(PXP_ALL_LANES));
 }
 
 PXP_INLINE void reject_patches(const pxp_reject_args *args, pxp_site site) {
@@ -73,8 +79,9 @@ PXP_INLINE void reject_patches(const pxp_reject_args *args, pxp_site site) {
     cell_lanes cell = cell_load(grid_cells(grid, site, args->from, place.direction) + index);
     const vmask plausible = reject_is_plausible(args, site, place.direction, vi_set(place.column),
                                                 vi_set(place.row), cell);
-    const bool supported = !args->min_support || reject_has_support(args, site, place, cell.flow);
-    if (!supported || !vm_uniform(plausible))
+    if (args->min_support)
+        reject_unsupported(args, site, place, &cell);
+    if (!vm_uniform(plausible))
         cell.cost = vf_set(REJECTED_COST);
     cell_store(grid_cells(grid, site, args->to, place.direction) + index, cell);
 }

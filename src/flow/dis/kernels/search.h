@@ -40,6 +40,9 @@ PXP_INLINE void search_start(const pxp_start_args *args, pxp_site site, patch_sh
         cell.flow = vector_broadcast(set.flow, vf_least_lane(costs));
     }
     descend(&d, &p, shape, true, &cell);
+    cell_set_doubtful(&cell, args->max_anisotropy > 0
+                                 ? descent_sees_stripes(&d, &p, args->max_anisotropy)
+                                 : vm_from_bits(0));
     search_finish(&args->matching, site, place, cell);
 }
 
