@@ -4,6 +4,8 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/unique_ptr.h>
 
+#include <sys/mman.h>
+
 static std::unique_ptr<Context> create_context(std::optional<int> gpu, uintptr_t stream,
                                                int threads) {
     pxp_context_options options = pxp_context_defaults();
@@ -30,9 +32,17 @@ static nb::list cuda_devices() {
     return names;
 }
 
+// Faulting a large result in by small pages takes longer than computing it. NumPy does the same.
+static void advise_huge_pages(uintptr_t address, size_t size) {
+    const size_t huge_page = size_t{2} << 20, skipped = -address % huge_page;
+    if (size >= skipped + huge_page)
+        madvise(reinterpret_cast<void *>(address + skipped), size - skipped, MADV_HUGEPAGE);
+}
+
 void bind_context(nb::module_ &module) {
     module.attr("MAX_THREADS") = static_cast<int>(PXP_MAX_THREADS);
     module.def("cuda_devices", cuda_devices);
+    module.def("advise_huge_pages", advise_huge_pages);
 
     nb::class_<Context>(module, "Context", nb::is_weak_referenceable())
         .def(nb::new_(&create_context), nb::arg("gpu").none(), nb::arg("stream"),

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy
 
-from ._native import Context
+from ._native import Context, advise_huge_pages
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -85,7 +85,10 @@ class _Torch(Framework):
         self._torch.autograd.graph.increment_version(array)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        return like.new_empty(shape, dtype=getattr(self._torch, dtype))
+        array = like.new_empty(shape, dtype=getattr(self._torch, dtype))
+        if array.is_cpu:
+            advise_huge_pages(array.data_ptr(), array.nbytes)
+        return array
 
     def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
         return array.expand(shape)

@@ -48,7 +48,8 @@ static pxp_status begin(depth_call *begun, pxp_geometry *geometry, const pxp_ima
     for (int i = 0; i < 2; i++) {
         const double side = i ? input->height : input->width;
         const double unit = chosen.normalized_flow ? side : 1;
-        args->flow_scale[i] = from_depth ? 1 / unit : unit;
+        args->flow_scale64[i] = from_depth ? 1 / unit : unit;
+        args->flow_scale[i] = (float)args->flow_scale64[i];
     }
     return pxp_call_read_cameras(&begun->call, cameras, true, chosen.normalized_intrinsics, input,
                                  &begun->cameras, error);

@@ -58,7 +58,8 @@ typedef struct pxp_cameras_args {
 typedef struct pxp_depth_args {
     pxp_image depth, flow, valid;
     size_t pair;
-    double flow_scale[2]; /* from pixels to the flow's units, or back for flow_to_depth */
+    double flow_scale64[2]; /* from pixels to the flow's units, or back for flow_to_depth */
+    float flow_scale[2];
     float min_parallax;
     int inverse_depth;
 } pxp_depth_args;

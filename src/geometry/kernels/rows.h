@@ -6,29 +6,37 @@
 #include "image/kernels/pixels.h"
 #include "runtime/lanes/samples.h"
 
-/* A thread loads for all its groups before it uses any. A CPU looks ahead by itself, and does
- * better with neighbouring groups, one at a time. */
-enum {
+/* A thread loads for all its groups before it uses any. A CPU looks ahead by itself, and does best
+ * if the first site of a row takes all of it, so that what the row shares is worked out once. */
 #ifdef __CUDACC__
+enum {
     GROUPS_AHEAD = PXP_SWEEP_GROUPS,
-    SITE_SPACING = PXP_LANES,
-    GROUP_SPACING = PXP_SWEEP_SITES * PXP_LANES
-#else
-    GROUPS_AHEAD = 1,
-    SITE_SPACING = PXP_SWEEP_GROUPS * PXP_LANES,
-    GROUP_SPACING = PXP_LANES
-#endif
+    GROUP_SPACING = PXP_SWEEP_SITES * PXP_LANES,
+    SITE_GROUPS = PXP_SWEEP_GROUPS
 };
 
 PXP_INLINE int sweep_start(pxp_site site) {
     return (int)((unsigned)site.column / PXP_SWEEP_SITES * PXP_SWEEP_STRETCH +
-                 (unsigned)site.column % PXP_SWEEP_SITES * SITE_SPACING);
+                 (unsigned)site.column % PXP_SWEEP_SITES * PXP_LANES);
 }
 
-#define EACH_STEP(x, site, width, groups)                                   \
-    for (int(x) = sweep_start(site),                                        \
-        sweep_end = pxp_min((x) + PXP_SWEEP_GROUPS * GROUP_SPACING, width); \
-         (x) < sweep_end; (x) += (groups)*GROUP_SPACING)
+#define sweep_is_idle(site) false
+#define UNROLL_ON_CUDA PXP_UNROLL
+#else
+enum {
+    GROUPS_AHEAD = 1,
+    GROUP_SPACING = PXP_LANES,
+    SITE_GROUPS = PXP_MAX_SIDE / PXP_LANES
+};
+
+#define sweep_is_idle(site) ((site).column > 0)
+#define sweep_start(site) (sweep_is_idle(site) ? PXP_MAX_SIDE : 0)
+#define UNROLL_ON_CUDA PXP_KEEP_LOOP
+#endif
+
+#define EACH_STEP(x, site, width, groups)                                                         \
+    for (int(x) = sweep_start(site), groups_done = 0; groups_done < SITE_GROUPS && (x) < (width); \
+         groups_done += (groups), (x) += (groups)*GROUP_SPACING)
 
 /* Run over a site's groups, or its batches of groups, with `x` at the first column of each. */
 #define EACH_GROUP(x, site, width) EACH_STEP(x, site, width, 1)

@@ -33,13 +33,19 @@ PXP_END_ARGS
  * layout that suits is used. */
 #define PXP_WARP_LAYOUTS(X)                \
     X(three_planes, PXP_FLOAT32, 3, false) \
+    X(singles, PXP_FLOAT32, 1, true)       \
     X(planes, PXP_FLOAT32, 1, false)       \
     X(pairs, PXP_FLOAT32, 2, true)         \
     X(triples, PXP_FLOAT32, 3, true)       \
     X(quads, PXP_FLOAT32, 4, true)         \
+    X(byte_singles, PXP_UINT8, 1, true)    \
     X(byte_planes, PXP_UINT8, 1, false)    \
     X(byte_triples, PXP_UINT8, 3, true)    \
     X(byte_quads, PXP_UINT8, 4, true)
+
+/* Whether the image can be read with packed access, in a layout described like those. */
+bool pxp_sampling_has_layout(const pxp_sampling *from, pxp_type type, int channels,
+                             bool interleaved);
 
 #define PXP_DECLARE_WARP(name, ...) extern const pxp_kernel pxp_warp_##name##_kernel;
 PXP_WARP_LAYOUTS(PXP_DECLARE_WARP)

@@ -59,22 +59,23 @@ static pxp_status add_sampling(pxp_call *call, const pxp_image *image, const pxp
     return pxp_call_read(call, "the flow", flow, &expected, &from->flow, error);
 }
 
-static bool has_layout(const pxp_sampling *from, pxp_type type, int channels, bool interleaved) {
+bool pxp_sampling_has_layout(const pxp_sampling *from, pxp_type type, int channels,
+                             bool interleaved) {
     const pxp_image *image = &from->image;
     const ptrdiff_t size = (ptrdiff_t)pxp_type_size(type);
     const ptrdiff_t extent =
-        labs(image->row_stride) * image->height + labs(image->pixel_stride) * image->width;
+        labs(image->row_stride) * (image->height + 1) + labs(image->pixel_stride) * image->width;
     if (image->type != type || image->width < 2 || extent > INT32_MAX)
         return false;
     if (!interleaved)
         return image->pixel_stride == size && (channels == 1 || channels == from->channels);
-    return from->channels == channels && image->channel_stride == size &&
+    return from->channels == channels && (channels == 1 || image->channel_stride == size) &&
            image->pixel_stride == channels * size;
 }
 
 static const pxp_kernel *choose_kernel(const pxp_sampling *from) {
-#define CHOOSE(name, ...)              \
-    if (has_layout(from, __VA_ARGS__)) \
+#define CHOOSE(name, ...)                           \
+    if (pxp_sampling_has_layout(from, __VA_ARGS__)) \
         return &pxp_warp_##name##_kernel;
     PXP_WARP_LAYOUTS(CHOOSE)
     return PXP_REAL_KERNEL_FOR(warp_any, from->image.type);
@@ -133,7 +134,7 @@ pxp_status pxp_warp_backward(pxp_geometry *geometry, const pxp_image *image, con
     PXP_TRY(pxp_call_reach(&call, error));
     if (args.flow_gradient.data)
         pxp_plan_sweep(call.plan,
-                       has_layout(&args.from, PXP_FLOAT32, 1, false)
+                       pxp_sampling_has_layout(&args.from, PXP_FLOAT32, 1, false)
                            ? &pxp_warp_plane_slopes_kernel
                            : PXP_REAL_KERNEL_FOR(warp_slopes, image->type),
                        &args, flow);

@@ -94,6 +94,16 @@ PXP_INLINE void lane_scatter_add(int64_t *sum, int64_t value) {
 #endif
 }
 
+/* Asks a CPU's cache for the bytes from the first lane's offset on, which need not exist. */
+PXP_INLINE void lanes_prefetch(const char *base, vint offset, int bytes) {
+#ifndef __CUDACC__
+    PXP_UNROLL
+    for (int line = 0; line < bytes; line += 64)
+        __builtin_prefetch(
+            (const void *)((uintptr_t)base + (uintptr_t)offset[0] + (uintptr_t)line));
+#endif
+}
+
 /* Processors differ in the NaN that arithmetic gives, so results pass through here. */
 PXP_INLINE vreal vr_canonical(vreal value) {
     return vr_select(vr_less(vr_set(-1), vr_abs(value)), value, vr_nan());

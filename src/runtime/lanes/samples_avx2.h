@@ -96,9 +96,8 @@ PXP_INLINE void gather_interleaved(const char *image, sample_layout layout, cons
 PXP_INLINE bool wide_gather(const char *image, sample_layout layout, vint offset, vfloat *left,
                             vfloat *right) {
     /* Reloading the offsets is faster than extracting them, which the compiler would do. */
-    int32_t offsets[PXP_LANES];
-    memcpy(offsets, &offset, sizeof offsets);
-    __asm__("" : "+m"(offsets));
+    __asm__("" : "+m"(offset));
+    const int32_t *offsets = (const int32_t *)&offset;
     if (layout.pixel_stride == layout.size) {
         PXP_UNROLL
         for (int c = 0; c < layout.channels; c++)

@@ -17,6 +17,13 @@
 
 #define LEAST_POSITIVE ((real)(sizeof(real) == sizeof(float) ? 0x1p-149 : 0x1p-1074))
 
+/* Of a field that is kept in both precisions. */
+#ifdef PXP_REAL_IS_DOUBLE
+#define OF_REAL(field) field##64
+#else
+#define OF_REAL(field) field
+#endif
+
 /* The projection along one row: D p = slope x + start. */
 typedef struct row_camera {
     real slope[3], start[3], shift[3]; /* `shift` is b */
@@ -26,19 +33,15 @@ typedef struct row_camera {
 
 PXP_INLINE row_camera row_camera_at(const pxp_depth_args *args, pxp_site site) {
     const pxp_view_pair *pair = (const pxp_view_pair *)(site.scratch + args->pair);
-#ifdef PXP_REAL_IS_DOUBLE
-    const real(*projection)[4] = pair->projection64;
-#else
-    const real(*projection)[4] = pair->projection;
-#endif
     row_camera camera;
     camera.y = (real)site.row;
-    camera.flow_scale[0] = (real)args->flow_scale[0];
-    camera.flow_scale[1] = (real)args->flow_scale[1];
+    camera.flow_scale[0] = args->OF_REAL(flow_scale)[0];
+    camera.flow_scale[1] = args->OF_REAL(flow_scale)[1];
     EACH_AXIS(i) {
-        camera.slope[i] = projection[i][0];
-        camera.start[i] = projection[i][1] * camera.y + projection[i][2];
-        camera.shift[i] = projection[i][3];
+        camera.slope[i] = pair->OF_REAL(projection)[i][0];
+        camera.start[i] =
+            pair->OF_REAL(projection)[i][1] * camera.y + pair->OF_REAL(projection)[i][2];
+        camera.shift[i] = pair->OF_REAL(projection)[i][3];
     }
     return camera;
 }
@@ -83,34 +86,43 @@ PXP_INLINE pxp_packing depth_packing(pxp_packing of_flow) {
     return of_flow == PXP_ANY_STRIDES ? PXP_ANY_STRIDES : PXP_PLANAR;
 }
 
-/* An early kernel: the depth is on its way while the cameras are prepared. */
-PXP_INLINE void project_site(const pxp_depth_args *args, pxp_site site, pxp_packing packing) {
-    const row_view depth = row_of(&args->depth, 1, depth_packing(packing), site);
-    const row_view flow = row_of(&args->flow, 2, packing, site);
-    const int first = sweep_start(site);
-    vreal depths[PXP_SWEEP_GROUPS];
-    vmask valid[PXP_SWEEP_GROUPS];
-    PXP_UNROLL
-    for (int i = 0; i < PXP_SWEEP_GROUPS; i++)
-        depths[i] = row_load_one(depth, first + i * GROUP_SPACING);
-    pxp_await_previous_stage();
-    const row_camera camera = row_camera_at(args, site);
+PXP_INLINE void project_batch(const pxp_depth_args *args, pxp_site site, const row_camera *camera,
+                              row_view flow, int first, const vreal depths[GROUPS_AHEAD],
+                              bool inverse_depth) {
     const vreal invalid = invalid_result(args);
-    PXP_UNROLL
-    for (int i = 0; i < PXP_SWEEP_GROUPS; i++) {
+    vmask valid[GROUPS_AHEAD];
+    EACH_AHEAD(i) {
         const int x = first + i * GROUP_SPACING;
-        const projected point = project(&camera, columns_from(x), depths[i], args->inverse_depth);
+        const projected point = project(camera, columns_from(x), depths[i], inverse_depth);
         const vreal vector[2] = {
-            vr_select(point.valid, point.flow[0] * camera.flow_scale[0], invalid),
-            vr_select(point.valid, point.flow[1] * camera.flow_scale[1], invalid)};
+            vr_select(point.valid, point.flow[0] * camera->flow_scale[0], invalid),
+            vr_select(point.valid, point.flow[1] * camera->flow_scale[1], invalid)};
         row_store(flow, x, vector);
         valid[i] = point.valid;
     }
-    if (!args->valid.data)
+    if (args->valid.data)
+        EACH_AHEAD(i) store_mask(&args->valid, site, first + i * GROUP_SPACING, valid[i]);
+}
+
+/* An early kernel: the first depths are on their way while the cameras are prepared. */
+PXP_INLINE void project_site(const pxp_depth_args *args, pxp_site site, pxp_packing packing) {
+    if (sweep_is_idle(site))
         return;
-    PXP_UNROLL
-    for (int i = 0; i < PXP_SWEEP_GROUPS; i++)
-        store_mask(&args->valid, site, first + i * GROUP_SPACING, valid[i]);
+    const row_view depth = row_of(&args->depth, 1, depth_packing(packing), site);
+    const row_view flow = row_of(&args->flow, 2, packing, site);
+    const int first = sweep_start(site);
+    vreal depths[GROUPS_AHEAD];
+    EACH_AHEAD(i) depths[i] = row_load_one(depth, first + i * GROUP_SPACING);
+    pxp_await_previous_stage();
+    const row_camera camera = row_camera_at(args, site);
+    EACH_BATCH(x, site, depth.width) {
+        if (x != first)
+            EACH_AHEAD(i) depths[i] = row_load_one(depth, x + i * GROUP_SPACING);
+        if (args->inverse_depth)
+            project_batch(args, site, &camera, flow, x, depths, true);
+        else
+            project_batch(args, site, &camera, flow, x, depths, false);
+    }
 }
 
 PXP_INLINE void project_depth(const pxp_depth_args *args, pxp_site site) {

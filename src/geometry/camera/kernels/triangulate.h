@@ -39,6 +39,8 @@ PXP_INLINE void triangulate_group(const pxp_depth_args *args, pxp_site site,
 }
 
 PXP_INLINE void triangulate(const pxp_depth_args *args, pxp_site site) {
+    if (sweep_is_idle(site))
+        return;
     const row_camera camera = row_camera_at(args, site);
     const row_view flow = row_of(&args->flow, 2, PXP_ANY_STRIDES, site);
     EACH_BATCH(x, site, flow.width) {

@@ -16,8 +16,8 @@ PXP_INLINE void slopes_group(const pxp_warp_backward_args *args, pxp_site site, 
     for (int channel = 0; channel < from->channels; channel++) {
         const vreal incoming = row_load_one(row_from_channel(gradient, channel), x);
         tap_row upper, lower;
-        gather_taps(from, pixels + channel * access.layout.channel_stride, access, &at, false,
-                    &upper, &lower);
+        gather_taps(from, pixels + channel * access.layout.channel_stride, access, &at, &upper,
+                    &lower);
         const vreal along_x = blend(upper.right[0] - upper.left[0], lower.right[0] - lower.left[0],
                                     at.down, access.layout);
         const vreal along_y = blend(lower.left[0] - upper.left[0], lower.right[0] - upper.right[0],
@@ -32,6 +32,8 @@ PXP_INLINE void slopes_group(const pxp_warp_backward_args *args, pxp_site site, 
 
 PXP_INLINE void slopes_site(const pxp_warp_backward_args *args, pxp_site site,
                             image_access access) {
+    if (sweep_is_idle(site))
+        return;
     const row_view flow = row_of(&args->from.flow, 2, PXP_ANY_STRIDES, site);
     EACH_BATCH(x, site, flow.width) {
         vreal vectors[GROUPS_AHEAD][2];

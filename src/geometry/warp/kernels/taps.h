@@ -81,7 +81,7 @@ PXP_INLINE image_access packed_access(const pxp_image *image, pxp_type type, int
     const image_access access = {{size, channels, interleaved ? channels * size : size,
                                   interleaved ? size : image->channel_stride, false},
                                  true,
-                                 channels > 1};
+                                 channels > 1 || interleaved};
     return access;
 }
 
@@ -94,12 +94,15 @@ typedef struct tap_row {
     vreal left[MOST_PIXEL_CHANNELS], right[MOST_PIXEL_CHANNELS];
 } tap_row;
 
+PXP_INLINE vint packed_offset(const pxp_image *image, image_access access, vint x, vint y) {
+    return y * (int)image->row_stride + x * access.layout.pixel_stride;
+}
+
 PXP_INLINE void gather_tap_row(const pxp_image *image, const char *pixels, image_access access,
-                               const footprint *at, int row, bool inside, tap_row *taps) {
-    const vint y = inside ? at->y + row : vi_clamp(at->y + row, 0, image->height - 1);
+                               const footprint *at, int row, tap_row *taps) {
+    const vint y = vi_clamp(at->y + row, 0, image->height - 1);
     if (access.packed) {
-        const vint x = inside ? at->x : vi_clamp(at->x, 0, image->width - 2);
-        const vint offset = y * (int)image->row_stride + x * access.layout.pixel_stride;
+        const vint offset = packed_offset(image, access, vi_clamp(at->x, 0, image->width - 2), y);
         vr_gather_neighbors(pixels, access.layout, offset, taps->left, taps->right);
         return;
     }
@@ -128,21 +131,24 @@ PXP_INLINE void apply_border(const pxp_sampling *from, sample_layout layout, con
     }
 }
 
-/* Reads as many channels as the access takes at once. `inside` promises that no lane is at an edge.
- */
+/* Reads as many channels as the access takes at once. */
 PXP_INLINE void gather_taps(const pxp_sampling *from, const char *pixels, image_access access,
-                            const footprint *at, bool inside, tap_row *upper, tap_row *lower) {
-    gather_tap_row(&from->image, pixels, access, at, 0, inside, upper);
-    gather_tap_row(&from->image, pixels, access, at, 1, inside, lower);
-    if (!inside && vm_possible(at->edge)) {
+                            const footprint *at, tap_row *upper, tap_row *lower) {
+    gather_tap_row(&from->image, pixels, access, at, 0, upper);
+    gather_tap_row(&from->image, pixels, access, at, 1, lower);
+    if (vm_possible(at->edge)) {
         apply_border(from, access.layout, at, 0, upper);
         apply_border(from, access.layout, at, 1, lower);
     }
 }
 
+PXP_INLINE vreal plain_blend(vreal from, vreal to, vreal share) {
+    return vr_fma(share, to - from, from);
+}
+
 /* A share of zero must not let a NaN in, which integer samples cannot hold. */
 PXP_INLINE vreal blend(vreal from, vreal to, vreal share, sample_layout layout) {
-    const vreal blended = vr_fma(share, to - from, from);
+    const vreal blended = plain_blend(from, to, share);
     return layout.size == sizeof(real) ? vr_select(vr_is_positive(share), blended, from) : blended;
 }
 
