@@ -13,6 +13,7 @@
 #include "pixelpair/image.h"
 #include "pixelpair/jpeg.h"
 #include "pixelpair/nvof.h"
+#include "pixelpair/scene.h"
 #include "pixelpair/settings.h"
 #include "pixelpair/stereo.h"
 #include "pixelpair/warp.h"

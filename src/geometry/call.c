@@ -20,6 +20,7 @@ pxp_status pxp_geometry_create(pxp_context *context, pxp_geometry **geometry, px
 void pxp_geometry_destroy(pxp_geometry **geometry) {
     if (!geometry || !*geometry)
         return;
+    pxp_geometry_destroy(&(*geometry)->steps);
     pxp_runner_release(&(*geometry)->runner);
     for (int i = 0; i < PXP_MOST_CALL_IMAGES; i++)
         pxp_mirror_release(&(*geometry)->mirrors[i]);

@@ -43,5 +43,6 @@ extern checkasm_operation checkasm_flow, checkasm_nvof;
 extern checkasm_operation checkasm_stereo;
 extern checkasm_operation checkasm_geometry_warp, checkasm_geometry_depth, checkasm_geometry_rig;
 extern checkasm_operation checkasm_jpeg;
+extern checkasm_operation checkasm_geometry_scene;
 
 #endif

@@ -1,8 +1,9 @@
-/* Random calls of warping and of depth to flow and back, with their gradients: on every type and
- * layout, and with values of every kind. */
+/* Random calls of every geometric operation: on every type and layout, and with values of every
+ * kind. */
 #include "checkasm/checkasm.h"
 #include "geometry/camera/kernels.h"
 #include "geometry/rig/kernels.h"
+#include "geometry/scene/kernels.h"
 #include "geometry/warp/kernels.h"
 
 #include <math.h>
@@ -24,10 +25,11 @@ static double random_value(const trial_state *state, double low, double high) {
     return low + (high - low) * checkasm_random(state->check, 0, 9973) / 9973;
 }
 
-static pxp_image random_image(trial_state state, pxp_type type, int channels, double low,
-                              double high) {
+static pxp_image random_pixels(trial_state state, pxp_type type, pxp_format format, double low,
+                               double high) {
+    const int channels = pxp_format_channels(format);
     state.shape.type = type;
-    state.shape.format = PXP_CHANNELS(channels);
+    state.shape.format = format;
     state.rarity *= type >= PXP_FLOAT32;
     const pxp_image image = checkasm_image(state.check, state.shape);
     for (int item = 0; item < image.count; item++)
@@ -36,6 +38,11 @@ static pxp_image random_image(trial_state state, pxp_type type, int channels, do
                 set_sample(&image, item, i / channels, y, i % channels,
                            random_value(&state, low, high));
     return checkasm_share(state.check, &image);
+}
+
+static pxp_image random_image(trial_state state, pxp_type type, int channels, double low,
+                              double high) {
+    return random_pixels(state, type, PXP_CHANNELS(channels), low, high);
 }
 
 /* An output, which half of the time is not wanted. */
@@ -194,6 +201,49 @@ static void rig_trial(checkasm *check, pxp_context *context) {
     pxp_geometry_destroy(&geometry);
 }
 
+static void fit_trial(trial_state state, pxp_geometry *geometry, const pxp_image *flow,
+                      const pxp_image *depth, const pxp_cameras *cameras) {
+    const pxp_image mask =
+        coin(&state) ? random_image(state, PXP_UINT8, 1, 0, 0.52) : (pxp_image){0};
+    pxp_pose pose;
+    state.shape.width = state.shape.height = 3;
+    pose.rotation = random_image(state, PXP_FLOAT64, 1, 0, 0);
+    state.shape.height = 1;
+    pose.translation = optional_image(state, PXP_FLOAT32, 1);
+    state.shape.width = 1;
+    pose.inliers = optional_image(state, PXP_FLOAT32, 1);
+    assert_ok(pxp_fit_pose(geometry, flow, depth, &mask, cameras, NULL, &pose, &error));
+}
+
+static void scene_trial(checkasm *check, pxp_context *context) {
+    const trial_state state = begin_trial(check);
+    pxp_scene_options options = {.threshold = 1, .max_depth_change = 0.5f};
+    options.relative_to_camera = coin(&state);
+    pxp_cameras unused;
+    const pxp_cameras cameras = random_cameras(state, &unused);
+    const pxp_type type = (pxp_type)checkasm_random(check, PXP_UINT8, PXP_FLOAT32);
+    const bool with_frames = checkasm_random(check, 0, 3);
+    pxp_scene scene = {.depth = random_image(state, PXP_FLOAT32, 1, 5, 5.5)};
+    scene.second_depth = random_image(state, PXP_FLOAT32, 1, 3, 3.3);
+    for (int i = 0; i < 2 && with_frames; i++)
+        *(i ? &scene.second : &scene.first) =
+            random_pixels(state, type, (pxp_format)checkasm_random(check, 0, PXP_BGRA), 0, 255);
+    const pxp_image flow = random_image(state, PXP_FLOAT32, 2, -1, 2);
+    const pxp_image rigid = random_image(state, PXP_FLOAT32, 2, 0, 1);
+    const pxp_image residual = optional_image(state, PXP_FLOAT32, 2);
+    const pxp_image moving = optional_image(state, PXP_UINT8, 1);
+    const pxp_image lifted = random_image(state, PXP_FLOAT32, 3, 0, 0);
+
+    pxp_geometry *geometry = open_geometry(context);
+    if (coin(&state))
+        fit_trial(state, geometry, &flow, &scene.depth, &cameras);
+    assert_ok(
+        pxp_find_moving(geometry, &scene, &flow, &rigid, &options, &residual, &moving, &error));
+    assert_ok(pxp_scene_flow(geometry, &flow, &scene.depth, &scene.second_depth, &cameras, &options,
+                             &lifted, &error));
+    pxp_geometry_destroy(&geometry);
+}
+
 #define LAYOUT(name, ...) &pxp_warp_##name##_kernel,
 #define BOTH(name) &pxp_##name##_kernel, &pxp_##name##64_kernel
 
@@ -225,5 +275,12 @@ static const pxp_kernel *const RIG_KERNELS[] = {ANY_AND_PACKED(rectification_map
                                                 ANY_AND_PACKED(disparity_points), NULL};
 
 checkasm_operation checkasm_geometry_rig = {rig_trial, 400, RIG_KERNELS};
+static const pxp_kernel *const SCENE_KERNELS[] = {
+    &pxp_pick_samples_kernel,   &pxp_guess_pose_kernel,    &pxp_choose_pose_kernel,
+    &pxp_weigh_samples_kernel,  &pxp_improve_pose_kernel,  &pxp_report_pose_kernel,
+    &pxp_lay_out_planes_kernel, &pxp_compare_flows_kernel, &pxp_check_votes_kernel,
+    &pxp_spread_votes_kernel,   &pxp_lift_flow_kernel,     NULL};
+
+checkasm_operation checkasm_geometry_scene = {scene_trial, 60, SCENE_KERNELS};
 checkasm_operation checkasm_geometry_warp = {warp_trial, 300, WARP_KERNELS};
 checkasm_operation checkasm_geometry_depth = {depth_trial, 200, DEPTH_KERNELS};

@@ -8,13 +8,9 @@
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        OPERATION(flow),           OPERATION(nvof),         OPERATION(geometry_warp),
-        OPERATION(geometry_depth), OPERATION(geometry_rig), OPERATION(jpeg),
-        OPERATION(flow),
-        OPERATION(stereo),
-        OPERATION(geometry_warp),
-        OPERATION(geometry_depth),
-        OPERATION(geometry_rig),
+        OPERATION(flow),           OPERATION(nvof),           OPERATION(geometry_warp),
+        OPERATION(geometry_depth), OPERATION(geometry_rig),   OPERATION(jpeg),
+        OPERATION(stereo),         OPERATION(geometry_scene),
     };
     checkasm_on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
     if (checkasm_on_gpu && !have_gpu())

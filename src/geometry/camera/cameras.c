@@ -79,9 +79,11 @@ static pxp_status check_values(int kind, const pxp_image *array, double *values,
 static pxp_status add_parameter(pxp_call *call, int kind, const pxp_image *array, int count,
                                 pxp_parameter *parameter, pxp_error *error) {
     PXP_TRY(check_form(call->context, kind, array, count, error));
-    if (array->memory == PXP_HOST)
+    const bool fitted = kind >= PXP_ROTATION && call->geometry->fits_its_poses;
+    const bool checked = array->memory == PXP_HOST && !fitted;
+    if (checked)
         PXP_TRY(check_values(kind, array, parameter->values, error));
-    if (array->memory == PXP_DEVICE || array->count != 1)
+    if (!checked || array->count != 1)
         return pxp_call_read(call, KINDS[kind].name, array, NULL, &parameter->array, error);
     parameter->array = (pxp_image){.width = array->width, .height = array->height};
     return PXP_OK;
