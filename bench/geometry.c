@@ -1,11 +1,11 @@
-/* Depth to flow and back, warping, and their gradients, on a rendered scene in float32. */
+/* Depth to flow and back, warping, their gradients, and the steps of a scene, on a rendered one. */
 #include "streaming.h"
 #include "suites.h"
 
 #include <stdio.h>
 
 typedef struct buffers {
-    pxp_image depth, flow, image, depth_result, flow_result, image_result;
+    pxp_image depth, flow, image, depth_result, flow_result, image_result, mask;
 } buffers;
 
 typedef struct geometry_bench {
@@ -70,6 +70,24 @@ static void rectification_map(const geometry_bench *bench, const buffers *set) {
         pxp_rectification_map(bench->geometry, &calibration, PXP_LEFT, &set->flow_result, &error));
 }
 
+static void fit_pose(const geometry_bench *bench, const buffers *set) {
+    const pxp_pose pose = {.rotation = bench->gradients.rotation};
+    REQUIRE(pxp_fit_pose(bench->geometry, &set->flow, &set->depth, NULL, &bench->cameras, NULL,
+                         &pose, &error));
+}
+
+static void find_moving(const geometry_bench *bench, const buffers *set) {
+    const pxp_scene scene = {.first = set->image, .second = set->image_result, .depth = set->depth};
+    depth_to_flow(bench, set);
+    REQUIRE(pxp_find_moving(bench->geometry, &scene, &set->flow, &set->flow_result, NULL, NULL,
+                            &set->mask, &error));
+}
+
+static void scene_flow(const geometry_bench *bench, const buffers *set) {
+    REQUIRE(pxp_scene_flow(bench->geometry, &set->flow, &set->depth, &set->depth_result,
+                           &bench->cameras, NULL, &set->image_result, &error));
+}
+
 typedef struct workload {
     const char *name;
     void (*run)(const geometry_bench *bench, const buffers *set);
@@ -94,7 +112,10 @@ static const workload WORKLOADS[] = {
     {"disparity to depth", disparity_to_depth, 8, 1, 1920, 1080, false, PXP_FLOAT32},
     {"to points and normals", disparity_to_points, 36, 1, 1920, 1080, false, PXP_FLOAT32},
     {"its gradient for flow", warp_flow_gradient, 40, 16, 1024, 436, true, PXP_FLOAT32},
-    {"its gradient for image", warp_image_gradient, 32, 16, 1024, 436, true, PXP_FLOAT32}};
+    {"its gradient for image", warp_image_gradient, 32, 16, 1024, 436, true, PXP_FLOAT32},
+    {"fit pose", fit_pose, 12, 1, 1024, 436, false, PXP_UINT8},
+    {"rigid flow, find moving", find_moving, 27, 1, 1024, 436, false, PXP_UINT8},
+    {"scene flow", scene_flow, 28, 1, 1024, 436, false, PXP_FLOAT32}};
 
 typedef struct running {
     const workload *work;
@@ -132,7 +153,13 @@ static buffers place_set(pxp_context *context, const workload *work, const pxp_r
     for (int i = 0; i < 6; i++)
         placed[i] = place(context, (pxp_image[]){scene->depth, scene->flow, image}[i % 3],
                           work->count, work->planar);
-    return (buffers){placed[0], placed[1], placed[2], placed[3], placed[4], placed[5]};
+    return (buffers){placed[0],
+                     placed[1],
+                     placed[2],
+                     placed[3],
+                     placed[4],
+                     placed[5],
+                     place(context, scene->moving, work->count, false)};
 }
 
 static pxp_cameras place_cameras(pxp_context *context, const pxp_rendering *scene, int count) {
@@ -150,8 +177,9 @@ static void free_cameras(pxp_cameras *cameras) {
 
 static void free_set(buffers *set) {
     pxp_image *const images[] = {&set->depth,        &set->flow,        &set->image,
-                                 &set->depth_result, &set->flow_result, &set->image_result};
-    for (int i = 0; i < 6; i++)
+                                 &set->depth_result, &set->flow_result, &set->image_result,
+                                 &set->mask};
+    for (size_t i = 0; i < sizeof images / sizeof *images; i++)
         pxp_image_free(images[i]);
 }
 

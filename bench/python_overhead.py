@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 import pixelpair
-from pixelpair import _arrays, _cache, _layouts
+from pixelpair import _arrays, _cache, _cameras, _layouts, _native
 
 IMPORT_TIMER = """
 import time, numpy
@@ -62,6 +62,30 @@ def report_overhead(name: str, convert: Callable[[Any], Any], wait: Callable[[],
         f"{name}: flow adds {(plain - native) * 1e6:.1f} us and FlowEstimator "
         f"{(reused - native) * 1e6:.1f} us to {native * 1e6:.1f} us"
     )
+    report_geometry(name, convert, wait)
+
+
+def report_geometry(name: str, convert: Callable[[Any], Any], wait: Callable[[], object]) -> None:
+    depth, lens, turn, step, flow = (
+        convert(np.ones(shape, np.float32))
+        for shape in [(2, 8, 8), (2, 4), (2, 3), (2, 3), (2, 8, 8, 2)]
+    )
+    call = _cameras.CameraCall("depth", depth, "HW", None)
+    cameras, worker = call.cameras((lens, None, turn, step), None), call.geometry()
+    vectors, warped = call.write("HWC"), call.write()
+    camera_options, warp_options = _native.camera_options(), _native.warp_options()
+    seconds = median_seconds(
+        [
+            lambda: worker.depth_to_flow(call.lead, cameras, camera_options, vectors, None),
+            lambda: pixelpair.depth_to_flow(depth, lens, turn, step),
+            lambda: worker.warp(call.lead, vectors, warp_options, warped, None),
+            lambda: pixelpair.warp(depth, flow),
+        ],
+        3000,
+        wait,
+    )
+    for function, native, whole in [("depth_to_flow", *seconds[:2]), ("warp", *seconds[2:])]:
+        print(f"{name}: {function} adds {(whole - native) * 1e6:.1f} us to {native * 1e6:.1f} us")
 
 
 def report_round_trip() -> None:

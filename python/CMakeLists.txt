@@ -17,6 +17,7 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS
   binding/jpeg.cpp
   binding/module.cpp
   binding/stereo.cpp
+  binding/scene.cpp
   binding/settings.cpp)
 target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${PIXELPAIR_WERROR}>:-Werror>)
 target_link_libraries(_native PRIVATE pixelpair_io)

@@ -44,6 +44,7 @@ template <typename Object, void (*destroy)(Object **)> struct Handle {
 };
 
 using Context = Handle<pxp_context, pxp_context_destroy>;
+using Flow = Handle<pxp_flow, pxp_flow_destroy>;
 using Geometry = Handle<pxp_geometry, pxp_geometry_destroy>;
 
 // A view of an array, which it keeps alive.
@@ -85,6 +86,13 @@ Options preset_options(const pxp_setting *table,
     return {table, fields};
 }
 
+template <auto table, auto defaults> Options default_options() {
+    return {table(), std::make_shared<decltype(defaults())>(defaults())};
+}
+
+// Of a list of the four fields, with None for those left out.
+pxp_cameras cameras_of(const nb::list &images);
+
 // A list of (stage, level, milliseconds).
 nb::list list_timings(const pxp_timing *timings, int count);
 
@@ -100,5 +108,6 @@ void bind_flow(nb::module_ &module);
 void bind_stereo(nb::module_ &module);
 void bind_geometry(nb::module_ &module);
 void bind_jpeg(nb::module_ &module);
+void bind_scene(nb::module_ &module);
 
 #endif

@@ -4,8 +4,6 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/unique_ptr.h>
 
-using Flow = Handle<pxp_flow, pxp_flow_destroy>;
-
 static Options flow_options(const char *preset) {
     return preset_options(pxp_flow_settings(), pxp_flow_preset, preset);
 }

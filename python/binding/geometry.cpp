@@ -3,17 +3,13 @@
 
 #include <nanobind/stl/unique_ptr.h>
 
-template <auto table, auto defaults> static Options default_options() {
-    return {table(), std::make_shared<decltype(defaults())>(defaults())};
-}
-
 static std::unique_ptr<Geometry> create_geometry(Context &context) {
     auto geometry = std::make_unique<Geometry>();
     call(pxp_geometry_create, context.pointer, &geometry->pointer);
     return geometry;
 }
 
-static pxp_cameras cameras_of(const nb::list &images) {
+pxp_cameras cameras_of(const nb::list &images) {
     return {view_of(images[0]), view_of(images[1]), view_of(images[2]), view_of(images[3])};
 }
 

@@ -47,5 +47,6 @@ NB_MODULE(_native, module) {
     bind_flow(module);
     bind_stereo(module);
     bind_geometry(module);
+    bind_scene(module);
     bind_jpeg(module);
 }

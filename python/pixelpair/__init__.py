@@ -34,6 +34,17 @@ from ._native import VERSION as _VERSION
 from ._nvof import NvofInfo, nvof_info
 from ._render import RenderedScene, render_scene
 from ._rig import disparity_to_depth, disparity_to_points, rectification_maps, rectify
+from ._scene import (
+    SCENE_SETTINGS,
+    OwnMotion,
+    Pose,
+    Scene,
+    find_moving,
+    fit_pose,
+    scene,
+    scene_flow,
+    stereo_scene,
+)
 from ._settings import Setting
 from ._stereo import STEREO_PRESETS, STEREO_SETTINGS, StereoMatcher, stereo
 from ._stereo_result import StereoResult
@@ -50,6 +61,7 @@ __all__ = [
     "FLOW_PRESETS",
     "FLOW_SETTINGS",
     "SCENE_CUT",
+    "SCENE_SETTINGS",
     "STEREO_PRESETS",
     "STEREO_SETTINGS",
     "WARP_SETTINGS",
@@ -57,8 +69,11 @@ __all__ = [
     "DepthGradients",
     "FlowEstimator",
     "NvofInfo",
+    "OwnMotion",
+    "Pose",
     "RawCamera",
     "RenderedScene",
+    "Scene",
     "Score",
     "Setting",
     "StereoMatcher",
@@ -76,6 +91,8 @@ __all__ = [
     "error_map",
     "error_picture",
     "evaluate",
+    "find_moving",
+    "fit_pose",
     "flow",
     "flow_picture",
     "flow_sequence",
@@ -94,8 +111,11 @@ __all__ = [
     "rectification_maps",
     "rectify",
     "render_scene",
+    "scene",
+    "scene_flow",
     "set_threads",
     "stereo",
+    "stereo_scene",
     "warp",
     "warp_backward",
     "write",

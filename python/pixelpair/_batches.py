@@ -8,7 +8,7 @@ from typing import Any
 from . import _native
 from ._arrays import Call
 from ._cache import shared_cache
-from ._layouts import Layout
+from ._layouts import Layout, image_layout
 from ._native import Format, Image
 from ._settings import Table
 
@@ -47,6 +47,23 @@ def _map_layout(
 ) -> tuple[Shape, Layout]:
     sample = tuple({"H": height, "W": width, "C": channels}[axis] for axis in dimensions)
     return batch + sample, batch_layout(batch, sample, dimensions)
+
+
+@functools.lru_cache(maxsize=256)
+def _images_layout(
+    name: str, shape: Shape, batch: Shape, vectors: str, order: str | None
+) -> tuple[Layout, str, int]:
+    shape, sample = tuple(shape), tuple(shape[len(batch) :])
+    dimensions = {2: "HW", 3: vectors}.get(len(sample))
+    if dimensions is None or shape != batch + sample:
+        raise ValueError(
+            f"{name} has shape {shape}, but must be (H, W) or ({', '.join(vectors)}) after the "
+            f"batch axes {batch}"
+        )
+    layout = batch_layout(batch, sample, dimensions)
+    if order is not None:
+        layout = layout._replace(format=image_layout(name, sample, order, vectors[0] == "C").format)
+    return layout, dimensions, sample[dimensions.find("C")] if "C" in dimensions else 1
 
 
 @functools.lru_cache(maxsize=256)
@@ -91,16 +108,17 @@ class BatchCall(Call):
         flat = self._framework.bools_as_bytes(self._checked(name, array, shape, layout))
         return self.shaped(name, flat, layout, "uint8")
 
-    def read_any_size(self, name: str, array: Any, dimensions: str) -> Image:
-        """Views an argument whose shape starts with the leader's batch, of any type."""
-        sample = tuple(array.shape[len(self.batch) :])
-        layout = batch_layout(self.batch, sample, dimensions)
-        return self._view(name, self._checked(name, array, self.batch + sample, layout), layout)
+    def read_images(
+        self, name: str, array: Any, vectors: str, order: str | None = None
+    ) -> tuple[Image, str, int]:
+        """Views images of any size and type after the leader's batch axes.
 
-    def shape_of(self, name: str, array: Any) -> Shape:
-        """Returns the shape of an argument, which must lie beside the leader."""
+        Their rank tells whether they have channels, which are grey or colour if there is an
+        `order`. Also returns their dimensions and the number of channels.
+        """
         self._check_beside_leader(name, array)
-        return tuple(array.shape)
+        layout, dimensions, channels = _images_layout(name, array.shape, self.batch, vectors, order)
+        return self._view(name, self._flat(array, layout), layout), dimensions, channels
 
     def write(
         self, dimensions: str = "HW", channels: int = 2, dtype: str = "", out: Any = None
@@ -146,7 +164,8 @@ class BatchCall(Call):
         return results[0] if len(results) == 1 else (results[0], results[1] != 0)
 
     def _checked(self, name: str, array: Any, shape: Shape, layout: Layout) -> Any:
-        if self.shape_of(name, array) != shape:
+        self._check_beside_leader(name, array)
+        if array.shape != shape:
             raise ValueError(f"{name} has shape {tuple(array.shape)}, but must be {shape}")
         return self._flat(array, layout)
 

@@ -100,6 +100,10 @@ class CameraCall(BatchCall):
             for name, value in zip(NAMES, values, strict=False)
         ]
 
+    def lenses(self, intrinsics: Any, second_intrinsics: Any) -> list[Image | None]:
+        """Views cameras that have no pose."""
+        return [*self.cameras((intrinsics, second_intrinsics), None), None, None]
+
     def write_gradient(self, name: str) -> Image:
         """Adds a result like a parameter, but for each sample."""
         return self.write_any_size(self.readings[name].sample, self.readings[name].dimensions)

@@ -17,9 +17,9 @@ from ._settings import Setting, Table, Value
 FLOW_PRESETS: tuple[str, ...] = _native.FLOW_PRESETS
 """The names that `preset` takes."""
 
-_TABLE = Table(_native.flow_options, FLOW_PRESETS[0])
+FLOW_TABLE = Table(_native.flow_options, FLOW_PRESETS[0])
 
-FLOW_SETTINGS: Mapping[str, Setting] = MappingProxyType(_TABLE.describe())
+FLOW_SETTINGS: Mapping[str, Setting] = MappingProxyType(FLOW_TABLE.describe())
 """The keyword arguments that override a preset's settings, by name."""
 
 Engine = Literal["dis", "nvof"]
@@ -38,7 +38,7 @@ class _Arguments(NamedTuple):
 @functools.lru_cache(maxsize=64)
 def _request(options: _native.Options, maps: object, channels_first: bool) -> Request:
     _native.check_flow_options(options)
-    values = cast(dict[str, int], _TABLE.values(options))
+    values = cast(dict[str, int], FLOW_TABLE.values(options))
     names, as_tuple = checked_names(maps), not isinstance(maps, str)
     return Request(names, as_tuple, channels_first, values["grid"], values["hint_grid"])
 
@@ -111,7 +111,7 @@ def _resolve(
         settings["engine"] = engine
     if type(grid) is not int or grid != 1:
         settings["grid"] = grid
-    return _TABLE.resolve(preset, settings)
+    return FLOW_TABLE.resolve(preset, settings)
 
 
 @overload
@@ -244,7 +244,7 @@ class FlowEstimator(Estimator):
         **settings: Value,
     ) -> None:
         super().__init__(
-            _TABLE,
+            FLOW_TABLE,
             preset,
             settings,
             maps=maps,

@@ -13,6 +13,7 @@ STEREO_PRESETS: tuple[str, ...]
 AUTO_DISPARITY: int
 
 def cuda_devices() -> list[str]: ...
+def advise_huge_pages(address: int, size: int, /) -> None: ...
 
 class Context:
     def __new__(cls, gpu: int | None, stream: int, threads: int) -> Context: ...
@@ -151,6 +152,48 @@ class Geometry:
 def camera_options() -> Options: ...
 def warp_options() -> Options: ...
 def create_geometry(context: Context, /) -> Geometry: ...
+def scene_options() -> Options: ...
+def fit_pose(
+    geometry: Geometry,
+    flow: Image,
+    depth: Image,
+    mask: Image | None,
+    cameras: _Cameras,
+    options: Options,
+    pose: list[Image],
+    /,
+) -> None: ...
+def find_moving(
+    geometry: Geometry,
+    scene: list[Image | None],
+    flow: Image,
+    rigid_flow: Image,
+    options: Options,
+    residual: Image,
+    moving: Image,
+    /,
+) -> None: ...
+def scene_flow(
+    geometry: Geometry,
+    flow: Image,
+    depth: Image,
+    second_depth: Image,
+    cameras: _Cameras,
+    options: Options,
+    scene_flow: Image,
+    /,
+) -> None: ...
+def compute_scene(
+    geometry: Geometry,
+    estimator: Flow,
+    scene: list[Image | None],
+    hint: Image | None,
+    cameras: _Cameras,
+    options: Options,
+    pose: list[Image],
+    maps: list[Image | None],
+    /,
+) -> None: ...
 
 class Calibration:
     # The size, intrinsics, baseline, disparity offset, greatest disparity and raw cameras.

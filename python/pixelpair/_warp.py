@@ -24,19 +24,11 @@ class WarpGradients(NamedTuple):
 
 
 def _read_image(call: BatchCall, image: Any, vectors: str) -> tuple[Image, str, int]:
-    """Returns the image's view, dimensions and channels. The flow's rank tells if it has any."""
-    shape, leading = call.shape_of("image", image), len(call.batch)
-    dimensions = {2: "HW", 3: vectors}.get(len(shape) - leading)
-    if dimensions is None or shape[:leading] != call.batch:
-        raise ValueError(
-            f"image has shape {shape}, but must be (H, W) or ({', '.join(vectors)}) after the "
-            f"flow's batch axes {call.batch}"
-        )
-    view = call.read_any_size("image", image, dimensions)
+    view, dimensions, channels = call.read_images("image", image, vectors)
     needed = "float64" if view.dtype == "float64" else "float32"
     if call.dtype != needed:
         raise TypeError(f"flow is {call.dtype}, but must be {needed} for an image of {view.dtype}")
-    return view, dimensions, shape[leading + dimensions.find("C")] if "C" in dimensions else 1
+    return view, dimensions, channels
 
 
 @differentiable

@@ -9,7 +9,7 @@ from python_support import require_torch_on_gpu
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = {
     page: re.findall(r"^```python\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
-    for page in ["python.md", "flow.md", "jpeg.md", "depth.md"]
+    for page in ["python.md", "flow.md", "jpeg.md", "depth.md", "geometry.md", "scene.md"]
 }
 CASES = [(page, number) for page, found in EXAMPLES.items() for number in range(len(found))]
 
