@@ -38,6 +38,8 @@ add_executable(pixelpair_cli
   flow/store.c
   flow/survey.c)
 target_sources(pixelpair_cli PRIVATE stereo/diagnosis.c stereo/matcher.c stereo/rig.c)
+target_sources(pixelpair_cli PRIVATE commands/depth_flow.c commands/scene.c commands/warp.c
+  geometry/analysis.c geometry/cameras.c geometry/streaming.c)
 set_target_properties(pixelpair_cli PROPERTIES OUTPUT_NAME pixelpair)
 target_include_directories(pixelpair_cli PRIVATE .)
 target_link_libraries(pixelpair_cli PRIVATE pixelpair_io Threads::Threads m)

@@ -7,13 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the order of the help. NAME is cli_NAME_command, in commands/NAME.c. */
+/* In the order of the help. NAME is cli_NAME_command, in a file of commands/. */
 // clang-format off
 #define COMMANDS(X) \
     X(demo) \
     X(flow) \
     X(stereo) \
     X(jpeg) \
+    X(scene) \
+    X(depth_to_flow) \
+    X(flow_to_depth) \
+    X(warp) \
     X(eval) \
     X(show) \
     X(convert) \

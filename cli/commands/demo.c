@@ -1,9 +1,10 @@
-/* pixelpair demo: renders a scene, estimates its flow and disparity, and compares them with the
- * truth. */
+/* pixelpair demo: renders a scene, estimates its flow, disparity and motion, and compares them with
+ * the truth. */
 #include "common/device.h"
 #include "common/estimator.h"
 #include "common/paths.h"
 #include "common/report.h"
+#include "geometry/analysis.h"
 #include "stereo/matcher.h"
 
 #include <math.h>
@@ -131,7 +132,7 @@ typedef struct stereo_outcome {
 
 static pxp_status show_stereo(const cli_arguments *arguments, pxp_context *context,
                               const pxp_render_options *options, const pxp_rendering *scene,
-                              stereo_outcome *found, pxp_error *error) {
+                              stereo_outcome *found, pxp_image *depth, pxp_error *error) {
     const pxp_calibration calibration =
         pxp_calibration_of(options->focal_length, options->baseline);
     CLI_SCOPED(cli_matches_free) pxp_stereo_result matches = {0};
@@ -142,7 +143,46 @@ static pxp_status show_stereo(const cli_arguments *arguments, pxp_context *conte
     CLI_TRY(pxp_geometry_create(context, &geometry, error));
     CLI_TRY(cli_make_cloud(geometry, &calibration, &matches, &matches.valid, &scene->first, &cloud,
                            error));
+    CLI_TRY(cli_allocate_like(&scene->first, PXP_FLOAT32, PXP_GRAY, depth, error));
+    CLI_TRY(pxp_disparity_to_depth(geometry, &matches.disparity, NULL, &calibration, depth, error));
     return save_stereo(arguments->operands[0], scene, &matches.disparity, &cloud, error);
+}
+
+typedef struct motion_errors {
+    double degrees, translation, overlap; /* the last two in percent */
+} motion_errors;
+
+static motion_errors score_motion(const cli_analysis *analysis, const pxp_rendering *truth) {
+    double miss = 0, length = 0, both = 0, either = 0;
+    for (int i = 0; i < CLI_COUNT(truth->translation); i++) {
+        miss = hypot(miss, analysis->translation[i] - truth->translation[i]);
+        length = hypot(length, truth->translation[i]);
+    }
+    const uint8_t *found = analysis->results.moving.data, *moving = truth->moving.data;
+    for (ptrdiff_t i = 0; i < truth->moving.image_stride; i++) {
+        both += found[i] && moving[i];
+        either += found[i] || moving[i];
+    }
+    return (motion_errors){cli_degrees_between(truth->rotation, analysis->rotation),
+                           100 * miss / length, 100 * both / either};
+}
+
+/* From the depth that stereo measured. */
+static pxp_status show_motion(const char *folder, const cli_estimator *estimator,
+                              const pxp_rendering *truth, const pxp_image *depth,
+                              motion_errors *errors, pxp_error *error) {
+    const pxp_scene scene = {.first = truth->first, .second = truth->second, .depth = *depth};
+    const pxp_cameras cameras = pxp_cameras_of(truth->intrinsics, NULL, NULL);
+    CLI_SCOPED(pxp_geometry_destroy) pxp_geometry *geometry = NULL;
+    CLI_SCOPED(cli_analysis_free) cli_analysis analysis = {0};
+    CLI_IMAGE picture = {0};
+    CLI_TRY(pxp_geometry_create(estimator->context, &geometry, error));
+    CLI_TRY(cli_analysis_allocate(&scene, &analysis, error));
+    CLI_TRY(pxp_scene_compute(geometry, estimator->flow, &scene, NULL, &cameras, NULL,
+                              &analysis.results, error));
+    CLI_TRY(cli_analysis_picture(&scene.first, &analysis, &picture, error));
+    *errors = score_motion(&analysis, truth);
+    return write_into(folder, &(pxp_named_image){"scene.png", &picture}, 1, NULL, error);
 }
 
 static pxp_status run_demo(const cli_arguments *arguments, pxp_error *error) {
@@ -155,15 +195,19 @@ static pxp_status run_demo(const cli_arguments *arguments, pxp_error *error) {
     CLI_SCOPED(cli_estimator_close) cli_estimator estimator = {0};
     CLI_SCOPED(pxp_rendering_free) pxp_rendering scene = {0};
     CLI_IMAGE flow = {0};
+    CLI_IMAGE depth = {0};
     double seconds;
     pxp_score score;
     stereo_outcome stereo;
+    motion_errors motion;
     CLI_TRY(cli_estimator_open(arguments, &flow_options, TIMED_RUNS * pixels, &estimator, error));
     CLI_TRY(pxp_render(&scene_options, &scene, error));
     CLI_TRY(time_flow(estimator.flow, &scene, &flow, &seconds, error));
     CLI_TRY(pxp_evaluate(&flow, &scene.flow, NULL, &score, error));
     CLI_TRY(save(arguments->operands[0], &scene, &flow, error));
-    CLI_TRY(show_stereo(arguments, estimator.context, &scene_options, &scene, &stereo, error));
+    CLI_TRY(
+        show_stereo(arguments, estimator.context, &scene_options, &scene, &stereo, &depth, error));
+    CLI_TRY(show_motion(arguments->operands[0], &estimator, &scene, &depth, &motion, error));
 
     cli_report report = cli_report_begin(arguments);
     cli_report_number(&report, "width", flow.width, 0, "");
@@ -176,6 +220,9 @@ static pxp_status run_demo(const cli_arguments *arguments, pxp_error *error) {
     cli_report_number(&report, "stereo_time", 1e3 * stereo.seconds, 2, "ms");
     cli_report_number(&report, "mae", stereo.score.mean_error, 3, "px (the mean error)");
     cli_report_number(&report, "bad2", stereo.score.bad_2, 2, "% (wrong by more than 2 px)");
+    cli_report_number(&report, "rotation", motion.degrees, 4, "degrees (the camera's error)");
+    cli_report_number(&report, "translation", motion.translation, 2, "% (the camera's error)");
+    cli_report_number(&report, "iou", motion.overlap, 1, "% (of the mask of what moves)");
     cli_report_text(&report, "pictures", arguments->operands[0]);
     cli_report_end(&report);
     return PXP_OK;
@@ -186,9 +233,10 @@ const cli_command cli_demo_command = {
     .summary = "render a scene, estimate its flow and depth, and print times and errors",
     .usage = "OUT_DIR [OPTIONS]",
     .description =
-        "Renders two frames and a right view of a 3D scene, and estimates flow and disparity.\n"
-        "OUT_DIR gets the images, the estimates and the truths, pictures of those and of the\n"
-        "errors, and a point cloud. The settings are those of the flow.\n",
+        "Renders two frames and a right view of a 3D scene, and estimates flow, disparity, the\n"
+        "camera's motion and what moves by itself. OUT_DIR gets the images, the estimates and\n"
+        "the truths, pictures of those and of the errors, and a point cloud. The settings\n"
+        "are those of the flow.\n",
     .least_operands = 1,
     .most_operands = 1,
     .options = {OPTIONS, cli_flow_options, cli_device_options, cli_report_options},

@@ -64,7 +64,7 @@ void cli_print_help(const cli_command *command) {
     print_option(&(cli_option){"help", 'h', NULL, "print this help"});
     if (!command->settings)
         return;
-    printf("\nsettings, which override the preset's:\n");
+    printf("\nsettings, which override any preset's:\n");
     for (const pxp_setting *setting = command->settings(); setting->name; setting++)
         print_setting(setting, command->setting_defaults());
 }

@@ -17,9 +17,10 @@ pxp_status cli_check_outputs(const cli_arguments *arguments, const cli_output *o
         pxp_file_format format;
         if (!path)
             continue;
-        CLI_TRY(output->content == CLI_CONTENT_CLOUD
-                    ? pxp_check_cloud_name(path, error)
-                    : pxp_file_format_for(path, output->content, &format, error));
+        if (output->content == CLI_CONTENT_CLOUD)
+            CLI_TRY(pxp_check_cloud_name(path, error));
+        else if (output->content != CLI_CONTENT_TEXT)
+            CLI_TRY(pxp_file_format_for(path, output->content, &format, error));
         paths[count++] = path;
     }
     if (count == 0)

@@ -9,8 +9,9 @@ extern const cli_option cli_write_options[];
 
 pxp_write_options cli_read_write_options(const cli_arguments *arguments);
 
-/* A point cloud, which is not an image of any content. */
+/* Files that are not images of any content: a point cloud, and text under any name. */
 #define CLI_CONTENT_CLOUD ((pxp_content)(PXP_CONTENT_ANY + 1))
+#define CLI_CONTENT_TEXT ((pxp_content)(PXP_CONTENT_ANY + 2))
 
 /* An option that names a file to write. */
 typedef struct cli_output {

@@ -1,4 +1,5 @@
-/* Middlebury's .flo: "PIEH", width and height as int32, and float32 vectors, all little-endian. */
+/* Middlebury's .flo: "PIEH", width and height as int32, and float32 vectors, all little-endian.
+ * Sintel's .dpt is the same with one float a pixel, so only its length tells it apart. */
 #include "io/failure.h"
 #include "io/formats/formats.h"
 
@@ -13,8 +14,12 @@ static pxp_status decode_flo(pxp_bytes file, pxp_image *image, pxp_error *error)
         return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is truncated in its header");
     memcpy(&header, file.data, sizeof header);
     const size_t payload = file.size - sizeof header;
-    PXP_TRY(pxp_check_payload(header.width, header.height, sizeof(pxp_vector), payload, error));
-    PXP_TRY(pxp_raster_create(PXP_FLOAT32, PXP_XY, header.width, header.height, image, error));
+    const bool is_map =
+        pxp_check_payload(header.width, header.height, sizeof(float), payload, NULL) == PXP_OK;
+    if (!is_map)
+        PXP_TRY(pxp_check_payload(header.width, header.height, sizeof(pxp_vector), payload, error));
+    PXP_TRY(pxp_raster_create(PXP_FLOAT32, is_map ? PXP_GRAY : PXP_XY, header.width, header.height,
+                              image, error));
     memcpy(image->data, file.data + sizeof header, payload);
     return PXP_OK;
 }
