@@ -50,7 +50,7 @@ static void print_setting(const pxp_setting *setting, const void *defaults) {
     describe_values(setting, values);
     pxp_setting_format(setting, defaults, preset);
     if (setting->kind == PXP_SETTING_INT || setting->kind == PXP_SETTING_FLOAT)
-        snprintf(limits, sizeof limits, "%g to %g; ", setting->min, setting->max);
+        snprintf(limits, sizeof limits, "%.10g to %.10g; ", setting->min, setting->max);
     snprintf(help, sizeof help, "%s (%sdefault: %s)", setting->help, limits, preset);
     print_option(&(cli_option){name, 0, values, help});
 }

@@ -58,8 +58,8 @@ pxp_status pxp_find_choice(const char *what, const char *const *choices, const c
 static pxp_status check_number(const pxp_setting *setting, float number, pxp_error *error) {
     if (number >= (float)setting->min && number <= (float)setting->max)
         return PXP_OK;
-    return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be from %g to %g, not %g", setting->name,
-                    setting->min, setting->max, number);
+    return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be from %.10g to %.10g, not %.8g",
+                    setting->name, setting->min, setting->max, number);
 }
 
 static bool is_automatic(pxp_range range) {
