@@ -47,7 +47,7 @@ def report_overhead(name: str, convert: Callable[[Any], Any], wait: Callable[[],
     worker = _cache.shared_cache.workers()[-1]
     call = _arrays.Call("first", first, None)
     views = [call.image("frame", frame, "rgb", False) for frame in (first, second)]
-    _, result = call.result(None, _layouts.field_layout(first.shape, False), "float32")
+    _, result = call.result(None, _layouts.map_layout(first.shape, _native.Format.XY), "float32")
     maps = [result, *[None] * 6]
     native, plain, reused = median_seconds(
         [

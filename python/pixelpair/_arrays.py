@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 from ._cache import Worker, WorkerSource
 from ._devices import describe, place_for
 from ._frameworks import Framework, framework_of
-from ._layouts import Layout, image_layout
+from ._layouts import Layout, image_layout, wrong_shape
 from ._native import Image
 
 
@@ -47,7 +47,7 @@ class Call:
         """Views an argument whose layout follows from the others."""
         self._check_beside_leader(name, array)
         if array.shape != layout.shape:
-            raise ValueError(f"{name} has shape {tuple(array.shape)}, but must be {layout.shape}")
+            raise wrong_shape(name, array.shape, layout.shape)
         view = self._view(name, array, layout)
         if view.dtype != dtype:
             raise TypeError(f"{name} is an array of {view.dtype}, but must be {dtype}")
@@ -94,6 +94,11 @@ class Call:
             return Image(self._framework.export(array), layout.format, layout.axes)
         except REFUSALS as refusal:
             raise unusable(name, array, refusal) from None
+
+
+def as_bools(mask: Any) -> Any:
+    """Converts a mask that the C library wrote as 255 and 0. An array of bool may hold only 1."""
+    return mask != 0
 
 
 def is_on_gpu(value: object) -> bool:

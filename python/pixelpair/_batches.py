@@ -2,29 +2,16 @@
 
 import functools
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
 from . import _native
-from ._arrays import Call
+from ._arrays import Call, as_bools
 from ._cache import shared_cache
-from ._layouts import Layout, image_layout
+from ._layouts import Layout, Shape, image_layout, named_layout, wrong_shape
 from ._native import Format, Image
-from ._settings import Table
-
-Shape = tuple[int, ...]
 
 FLOATS = ("float32", "float64")
-
-
-def table_without_presets(defaults: Callable[[], _native.Options]) -> Table:
-    """Makes a table whose one preset is called ""."""
-    return Table(lambda _: defaults(), "")
-
-
-def vector_dimensions(channels_first: bool) -> str:
-    """Names the dimensions of one sample that has channels."""
-    return "CHW" if channels_first else "HWC"
 
 
 def check_wanted(wanted: Collection[str], names: Collection[str]) -> None:
@@ -38,11 +25,11 @@ def batch_layout(batch: Shape, sample: Shape, dimensions: str) -> Layout:
     """Lays out samples, whose `dimensions` are named by H, W and C, along at most one axis."""
     if batch:
         sample, dimensions = (math.prod(batch), *sample), "N" + dimensions
-    return Layout(sample, Format.ANY, tuple(dimensions.find(axis) for axis in "NHWC"))
+    return named_layout(sample, dimensions, Format.ANY)
 
 
 @functools.lru_cache(maxsize=256)
-def _map_layout(
+def _batched_map(
     batch: Shape, height: int, width: int, channels: int, dimensions: str
 ) -> tuple[Shape, Layout]:
     sample = tuple({"H": height, "W": width, "C": channels}[axis] for axis in dimensions)
@@ -85,13 +72,14 @@ class BatchCall(Call):
         lead: The view of the leading array.
     """
 
-    __slots__ = ("_results", "batch", "dtype", "height", "lead", "width")
+    __slots__ = ("_masks", "_results", "batch", "dtype", "height", "lead", "width")
 
     def __init__(self, name: str, leader: Any, dimensions: str, device: object) -> None:
         super().__init__(name, leader, device)
         self.batch, self.height, self.width = _split_leader(name, leader.shape, dimensions)
         self._results: list[tuple[Any, Shape, Any]] = []
-        _, layout = _map_layout(self.batch, self.height, self.width, 2, dimensions)
+        self._masks: tuple[int, ...] = ()  # places among the results
+        _, layout = _batched_map(self.batch, self.height, self.width, 2, dimensions)
         self.lead = self._view(name, self._flat(leader, layout), layout)
         self.dtype = self.lead.dtype
         if self.dtype not in FLOATS:
@@ -99,14 +87,17 @@ class BatchCall(Call):
 
     def read(self, name: str, array: Any, dimensions: str = "HW", channels: int = 2) -> Image:
         """Views an argument with the leader's batch, size and type."""
-        shape, layout = _map_layout(self.batch, self.height, self.width, channels, dimensions)
+        shape, layout = _batched_map(self.batch, self.height, self.width, channels, dimensions)
         return self.shaped(name, self._checked(name, array, shape, layout), layout, self.dtype)
 
     def read_mask(self, name: str, array: Any) -> Image:
         """Views an argument of bool or uint8 with the leader's batch and size."""
-        shape, layout = _map_layout(self.batch, self.height, self.width, 1, "HW")
-        flat = self._framework.bools_as_bytes(self._checked(name, array, shape, layout))
-        return self.shaped(name, flat, layout, "uint8")
+        shape, layout = _batched_map(self.batch, self.height, self.width, 1, "HW")
+        flat = self._checked(name, array, shape, layout)
+        view = self._view(name, flat, layout._replace(format=Format.MASK))
+        if view.dtype not in ("bool", "uint8"):
+            raise TypeError(f"{name} is an array of {view.dtype}, but must be bool or uint8")
+        return view
 
     def read_images(
         self, name: str, array: Any, vectors: str, order: str | None = None
@@ -124,7 +115,7 @@ class BatchCall(Call):
         self, dimensions: str = "HW", channels: int = 2, dtype: str = "", out: Any = None
     ) -> Image:
         """Adds a result with the leader's batch and size and, by default, type."""
-        shape, layout = _map_layout(self.batch, self.height, self.width, channels, dimensions)
+        shape, layout = _batched_map(self.batch, self.height, self.width, channels, dimensions)
         if out is None or len(self.batch) < 2:
             array, view = self.result(out, layout, dtype or self.dtype)
             self._results.append((array, shape, None))
@@ -143,9 +134,10 @@ class BatchCall(Call):
         self._results.append((array, self.batch + sample, None))
         return view
 
-    def write_mask(self, wanted: object) -> Image | None:
-        """Adds a result of uint8, if it is wanted."""
-        return self.write(dtype="uint8") if wanted else None
+    def write_mask(self) -> Image:
+        """Adds a result that becomes an array of bool."""
+        self._masks += (len(self._results),)
+        return self.write(dtype="uint8")
 
     def geometry(self) -> _native.Geometry:
         """Returns the worker."""
@@ -155,18 +147,22 @@ class BatchCall(Call):
         """Finishes the call, and returns the results in the order that they were added."""
         self.finish()
         if len(self.batch) < 2:
-            return [array for array, _, _ in self._results]
-        return [_deliver(array.reshape(shape), out) for array, shape, out in self._results]
+            results = [array for array, _, _ in self._results]
+        else:
+            results = [_deliver(array.reshape(shape), out) for array, shape, out in self._results]
+        for place in self._masks:
+            results[place] = as_bools(results[place])
+        return results
 
-    def result_and_mask(self) -> Any:
-        """Finishes a call with one result and perhaps a mask, which becomes an array of bool."""
+    def one_or_all(self) -> Any:
+        """Finishes the call, and returns its only result, or a tuple of several."""
         results = self.results()
-        return results[0] if len(results) == 1 else (results[0], results[1] != 0)
+        return results[0] if len(results) == 1 else tuple(results)
 
     def _checked(self, name: str, array: Any, shape: Shape, layout: Layout) -> Any:
         self._check_beside_leader(name, array)
         if array.shape != shape:
-            raise ValueError(f"{name} has shape {tuple(array.shape)}, but must be {shape}")
+            raise wrong_shape(name, array.shape, shape)
         return self._flat(array, layout)
 
     def _flat(self, array: Any, layout: Layout) -> Any:

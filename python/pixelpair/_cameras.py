@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple
 import numpy
 
 from ._arrays import REFUSALS, unusable
-from ._batches import BatchCall, Shape, batch_layout
+from ._batches import BatchCall, batch_layout
 from ._devices import describe
 from ._frameworks import Framework, framework_of
-from ._layouts import Layout
+from ._layouts import Layout, Shape
 from ._native import Image
 
 RotationFormat = Literal["matrix", "quaternion", "angle_axis"]

@@ -5,12 +5,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from . import _native
-from ._batches import check_wanted, table_without_presets, vector_dimensions
+from ._batches import check_wanted
 from ._cameras import NAMES, CameraCall, RotationFormat
 from ._frameworks import differentiable, untraced
-from ._settings import Setting, Value
+from ._layouts import vector_dimensions
+from ._settings import Setting, Table, Value
 
-_TABLE = table_without_presets(_native.camera_options)
+_TABLE = Table.without_presets(_native.camera_options)
 
 CAMERA_SETTINGS: Mapping[str, Setting] = MappingProxyType(_TABLE.describe())
 """The keyword arguments that say what depth, flow and intrinsics hold, by name."""
@@ -74,8 +75,9 @@ def depth_to_flow(
     call = CameraCall("depth", depth, "HW", device)
     cameras = call.cameras((intrinsics, second_intrinsics, rotation, translation), rotation_format)
     flow = call.write(vector_dimensions(channels_first), out=out)
-    call.geometry().depth_to_flow(call.lead, cameras, options, flow, call.write_mask(return_valid))
-    return call.result_and_mask()
+    valid = call.write_mask() if return_valid else None
+    call.geometry().depth_to_flow(call.lead, cameras, options, flow, valid)
+    return call.one_or_all()
 
 
 @untraced
@@ -102,8 +104,9 @@ def flow_to_depth(
     call = CameraCall("flow", flow, vector_dimensions(channels_first), device)
     cameras = call.cameras((intrinsics, second_intrinsics, rotation, translation), rotation_format)
     depth = call.write(out=out)
-    call.geometry().flow_to_depth(call.lead, cameras, options, depth, call.write_mask(return_valid))
-    return call.result_and_mask()
+    valid = call.write_mask() if return_valid else None
+    call.geometry().flow_to_depth(call.lead, cameras, options, depth, valid)
+    return call.one_or_all()
 
 
 @untraced

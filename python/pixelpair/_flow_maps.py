@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from ._arrays import Call
-from ._layouts import Layout, dimension_names, named_layout
+from ._layouts import Layout, Shape, image_layout, map_layout, named_layout, pixels_of
 from ._native import Format, Image
 
 Map = Literal[
@@ -20,6 +20,8 @@ Map = Literal[
 
 FLOW_MAPS: tuple[str, ...] = get_args(Map)
 """The names that `maps` takes."""
+
+_FORMATS = {"flow": Format.XY, "confidence": Format.GRAY, "occlusion": Format.MASK}
 
 
 class Request(NamedTuple):
@@ -42,37 +44,33 @@ def checked_names(maps: object) -> tuple[str, ...]:
     return names
 
 
-def _layout(name: str, sizes: dict[str, int], grid: int, channels_first: bool) -> Layout:
-    sizes = sizes | {"H": -(-sizes["H"] // grid), "W": -(-sizes["W"] // grid), "C": 2}
-    batch = "N" if "N" in sizes else ""
+def _layout(name: str, pixels: Shape, grid: int, channels_first: bool) -> Layout:
+    batch = pixels[:-2]
     if name == "match":
-        return named_layout(batch, sizes, Format.GRAY)
-    if name.endswith("flow"):
-        return named_layout(batch + ("CHW" if channels_first else "HWC"), sizes, Format.XY)
-    is_mask = name.endswith("occlusion")
-    return named_layout(batch + "HW", sizes, Format.MASK if is_mask else Format.GRAY)
+        return named_layout(batch, "N" * len(batch), Format.GRAY)
+    cells = (*batch, *(-(-size // grid) for size in pixels[-2:]))
+    return map_layout(cells, _FORMATS[name.removeprefix("backward_")], channels_first)
 
 
 @functools.lru_cache(maxsize=256)
 def _layouts(
-    request: Request, shape: tuple[int, ...], pairs: int | None
+    request: Request, shape: Shape, pairs: int | None
 ) -> tuple[Layout, list[tuple[int, Layout, str]]]:
     """Returns the hint's layout, and each result's place in FLOW_MAPS, layout and type."""
-    sizes = dict(zip(dimension_names(shape, request.channels_first), shape, strict=True))
+    pixels = pixels_of(image_layout("frames", shape, "rgb", request.channels_first))
     if pairs is not None:
-        sizes["N"] = pairs
+        pixels = (pairs, *pixels[1:])
     results = []
     for name in request.names:
-        layout = _layout(name, sizes, request.grid, request.channels_first)
+        layout = _layout(name, pixels, request.grid, request.channels_first)
         dtype = "bool" if layout.format is Format.MASK else "float32"
         results.append((FLOW_MAPS.index(name), layout, dtype))
-    return _layout(
-        "flow", sizes, request.hint_grid or request.grid, request.channels_first
-    ), results
+    hint_grid = request.hint_grid or request.grid
+    return _layout("flow", pixels, hint_grid, request.channels_first), results
 
 
 def view_maps(
-    call: Call, request: Request, shape: tuple[int, ...], pairs: int | None, hint: Any, out: Any
+    call: Call, request: Request, shape: Shape, pairs: int | None, hint: Any, out: Any
 ) -> tuple[Any, Image | None, list[Image | None]]:
     """Returns what the caller gets, a view of the hint, and a view or None for each of FLOW_MAPS.
 

@@ -44,10 +44,6 @@ class Framework:
         """Repeats `array` along its axes of size 1. NumPy hands CuPy's arrays on to CuPy."""
         return numpy.broadcast_to(array, shape)
 
-    def bools_as_bytes(self, array: Any) -> Any:
-        """Views an array of bool as uint8, and returns any other as it is."""
-        return array.view("uint8") if array.dtype == bool else array
-
     def fill_outside(self, array: Any, mask: Any, value: float) -> Any:
         """Returns `array` with `value` where `mask` is False: in place, if the library can."""
         numpy.copyto(array, value, where=~mask)
@@ -66,6 +62,7 @@ class _Torch(Framework):
 
     def __init__(self) -> None:
         self._torch = importlib.import_module("torch")
+        self._forward_mode = self._torch.autograd.forward_ad
 
     def gpu(self, array: Any) -> int | None:
         return int(array.get_device()) if array.is_cuda else None
@@ -77,6 +74,11 @@ class _Torch(Framework):
     def export(self, array: Any) -> object:
         if array.requires_grad and self._torch.is_grad_enabled():
             raise TypeError("it requires a gradient, which would be lost; detach() it first")
+        forward = self._forward_mode
+        if forward._current_level >= 0 and forward.unpack_dual(array).tangent is not None:
+            raise TypeError("it has a forward-mode gradient, which would be lost")
+        if array.is_neg():
+            raise TypeError("DLPack would lose its sign; resolve_neg() it first")
         # Unlike __dlpack__, this takes tensors on any device, not only the current one.
         return self._torch.utils.dlpack.to_dlpack(array)
 
@@ -92,9 +94,6 @@ class _Torch(Framework):
 
     def broadcast(self, array: Any, shape: tuple[int, ...]) -> Any:
         return array.expand(shape)
-
-    def bools_as_bytes(self, array: Any) -> Any:
-        return array.view(self._torch.uint8) if array.dtype == self._torch.bool else array
 
     def fill_outside(self, array: Any, mask: Any, value: float) -> Any:
         return array.masked_fill_(~mask, value)
@@ -212,8 +211,9 @@ def differentiable(function: Callable[Parameters, Result]) -> Callable[Parameter
 
 def _in_training(torch: Any, values: tuple[Any, ...]) -> bool:
     """Whether any is a tensor that needs a gradient, or has the half precision of autocast."""
+    tensor = torch.Tensor
     for value in values:
-        if isinstance(value, torch.Tensor) and (
+        if isinstance(value, tensor) and (
             (value.requires_grad and torch.is_grad_enabled())
             or (value.itemsize == 2 and value.is_floating_point())
         ):

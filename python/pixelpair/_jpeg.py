@@ -16,7 +16,7 @@ from ._settings import Table
 Images = TypeVar("Images", bound=ArrayLike | list[Any])
 Subsampling = Literal["444", "422", "440", "420"]
 
-_TABLE = Table(lambda _: _native.jpeg_options(), "")
+_TABLE = Table.without_presets(_native.jpeg_options)
 _SEQUENCE_DIMENSIONS = 5
 
 

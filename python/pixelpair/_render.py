@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy
 
 from . import _native
+from ._arrays import as_bools
 from ._calibration import Calibration
 from ._host import HostArray
 
@@ -55,6 +56,6 @@ def render_scene(
     """
     parts = _native.render(width, height, seed, frame, bool(plane))
     (fx, fy, cx, cy), rotation, translation, baseline = parts[9:]
-    fields = [*parts[:6], *(mask != 0 for mask in parts[6:9])]
+    fields = [*parts[:6], *map(as_bools, parts[6:9])]
     fields.append(Calibration((fx, fy), baseline, (cx, cy), size=(width, height)))
     return RenderedScene._make([*fields, numpy.reshape(rotation, (3, 3)), numpy.array(translation)])

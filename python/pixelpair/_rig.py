@@ -5,13 +5,13 @@ from typing import Any
 import numpy
 
 from . import _native
-from ._arrays import Call
-from ._batches import BatchCall, vector_dimensions
+from ._arrays import Call, as_bools
+from ._batches import BatchCall
 from ._cache import shared_cache
 from ._calibration import Calibration, fitted
 from ._frameworks import untraced
-from ._layouts import field_layout, image_layout, mask_layout
-from ._native import Image
+from ._layouts import image_layout, map_layout, pixels_of, vector_dimensions
+from ._native import Format, Image
 
 
 @untraced
@@ -46,26 +46,27 @@ def rectify(
         call.image(*named, "rgb", channels_first) for named in [("left", left), ("right", right)]
     ]
     layouts = [image_layout("an image", raw.shape, "rgb", channels_first) for raw in (left, right)]
-    if mask_layout(layouts[0]).shape != mask_layout(layouts[1]).shape:
+    pixels = pixels_of(layouts[0])
+    if pixels != pixels_of(layouts[1]):
         raise ValueError(
             f"the sizes differ: left is {layouts[0].shape} but right is {layouts[1].shape}"
         )
-    height, width = mask_layout(layouts[0]).shape[-2:]
+    height, width = pixels[-2:]
     native = fitted(calibration, width, height)
     geometry = call.worker(shared_cache, _native.create_geometry)
-    _, places = call.result(None, field_layout((height, width), False), "float32")
+    _, places = call.result(None, map_layout((height, width), Format.XY), "float32")
     images, masks = [], []
     for side, (view, layout) in enumerate(zip(views, layouts, strict=True)):
         image, rectified = call.result(None, layout, view.dtype)
-        mask, seen = (
-            call.result(None, mask_layout(layout), "uint8") if return_valid else (None, None)
-        )
+        seen = None
+        if return_valid:
+            mask, seen = call.result(None, map_layout(pixels, Format.GRAY), "uint8")
+            masks.append(mask)
         _native.rectification_map(geometry, native, side, places)
         _native.remap(geometry, view, places, rectified, seen)
         images.append(image)
-        masks.append(mask)
     call.finish()
-    return (*images, *(mask != 0 for mask in masks if mask is not None))
+    return (*images, *map(as_bools, masks))
 
 
 def rectification_maps(calibration: Calibration, width: int, height: int) -> tuple[Any, Any]:
@@ -77,7 +78,7 @@ def rectification_maps(calibration: Calibration, width: int, height: int) -> tup
     native = fitted(calibration, width, height)
     call = Call("a map", numpy.empty(0), None)
     geometry = call.worker(shared_cache, _native.create_geometry)
-    maps = [call.result(None, field_layout((height, width), False), "float32") for _ in range(2)]
+    maps = [call.result(None, map_layout((height, width), Format.XY), "float32") for _ in range(2)]
     for side, (_, view) in enumerate(maps):
         _native.rectification_map(geometry, native, side, view)
     return maps[0][0], maps[1][0]
@@ -159,5 +160,4 @@ def disparity_to_points(
     points = call.write(vectors, 3, out=out)
     normals = call.write(vectors, 3) if return_normals else None
     _native.disparity_to_points(call.geometry(), call.lead, mask, planes, native, points, normals)
-    results = call.results()
-    return tuple(results) if return_normals else results[0]
+    return call.one_or_all()

@@ -5,19 +5,18 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from . import _native
-from ._batches import table_without_presets, vector_dimensions
 from ._cache import shared_cache
 from ._calibration import Calibration, check_calibration
 from ._cameras import CameraCall, RotationFormat
 from ._flow import FLOW_SETTINGS, FLOW_TABLE
 from ._frameworks import untraced
-from ._layouts import Order, check_order
+from ._layouts import Order, check_order, vector_dimensions
 from ._native import Image
 from ._rig import disparity_to_depth, rectify
-from ._settings import Setting, Value
+from ._settings import Setting, Table, Value
 from ._stereo import stereo
 
-_TABLE = table_without_presets(_native.scene_options)
+_TABLE = Table.without_presets(_native.scene_options)
 
 SCENE_SETTINGS: Mapping[str, Setting] = MappingProxyType(_TABLE.describe())
 """The keyword arguments of `scene` and its steps, by name."""
@@ -144,10 +143,10 @@ def find_moving(
     frames: list[Image | None] = [None, None]
     if first is not None or second is not None:
         frames = _read_frames(call, first, second, order, vectors)
-    results = call.write(vectors), call.write(dtype="uint8")
+    results = call.write(vectors), call.write_mask()
     inputs = [*frames, call.lead, None]
     _native.find_moving(call.geometry(), inputs, measured, rigid, options, *results)
-    return OwnMotion(*call.result_and_mask())
+    return OwnMotion(*call.results())
 
 
 @untraced
@@ -229,11 +228,10 @@ def scene(
     cameras = call.lenses(intrinsics, second_intrinsics)
     pose = _write_pose(call)
     maps: list[Image | None] = [call.write(vectors) for _ in range(3)]
-    maps += [call.write(dtype="uint8"), later and call.write(vectors, 3)]
+    maps += [call.write_mask(), later and call.write(vectors, 3)]
     estimator = call.worker(shared_cache, _native.create_flow, flow_options, False)
     _native.compute_scene(call.geometry(), estimator, inputs, initial, cameras, options, pose, maps)
-    found = Scene(*call.results())
-    return found._replace(moving=found.moving != 0)
+    return Scene(*call.results())
 
 
 @untraced

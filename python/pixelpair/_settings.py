@@ -85,6 +85,11 @@ class Table:
         # Equal arguments get the same options, and so find the same cached worker.
         self._cached_options = functools.lru_cache(maxsize=64)(self._options)
 
+    @classmethod
+    def without_presets(cls, defaults: Callable[[], Options]) -> "Table":
+        """Makes a table whose one preset is called ""."""
+        return cls(lambda _: defaults(), "")
+
     def describe(self) -> dict[str, Setting]:
         """Describes each setting, by name."""
         return {name: _describe(setting) for name, setting in self._settings.items()}

@@ -12,15 +12,7 @@ from ._cache import Cache, shared_cache
 from ._calibration import Calibration, check_calibration
 from ._estimator import Estimator
 from ._frameworks import untraced
-from ._layouts import (
-    Layout,
-    Order,
-    check_order,
-    dimension_names,
-    image_layout,
-    mask_layout,
-    named_layout,
-)
+from ._layouts import Layout, Order, Shape, check_order, image_layout, map_layout, pixels_of
 from ._native import Format, Image
 from ._rig import rectify
 from ._settings import Setting, Table, Value
@@ -64,16 +56,11 @@ def _range_settings(
 
 
 @functools.lru_cache(maxsize=256)
-def _result_layouts(shape: tuple[int, ...], channels_first: bool) -> list[Layout]:
+def _result_layouts(shape: Shape, channels_first: bool) -> list[Layout]:
     """Returns a layout for each of `_ARRAYS`."""
-    sizes = dict(zip(dimension_names(shape, channels_first), shape, strict=True))
-    batch = "N" if "N" in sizes else ""
-    vectors = batch + ("CHW" if channels_first else "HWC")
-    return [
-        *[named_layout(batch + "HW", sizes, Format.GRAY)] * 2,
-        named_layout(vectors, sizes | {"C": 2}, Format.XY),
-        named_layout(vectors, sizes | {"C": 3}, Format.RGB),
-    ]
+    pixels = pixels_of(image_layout("left", shape, "rgb", channels_first))
+    formats = (Format.GRAY, Format.GRAY, Format.XY, Format.RGB)
+    return [map_layout(pixels, pixel_format, channels_first) for pixel_format in formats]
 
 
 def _check_out(out: object, fixed: _Arguments) -> None:
@@ -124,9 +111,7 @@ def _match(cache: Cache, fixed: _Arguments, left: Any, right: Any, out: Any) -> 
     if fixed.calibration is None:
         return _match_rectified(cache, fixed, left, right, out)
     locate("left", left)
-    height, width = mask_layout(
-        image_layout("left", left.shape, fixed.order, fixed.channels_first)
-    ).shape[-2:]
+    height, width = _result_layouts(left.shape, fixed.channels_first)[0].shape[-2:]
     calibration, seen = fixed.calibration.fit(width, height), [None, None]
     if calibration.raw:
         left, right, *seen = rectify(

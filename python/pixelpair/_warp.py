@@ -5,12 +5,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from . import _native
-from ._batches import BatchCall, check_wanted, table_without_presets, vector_dimensions
+from ._batches import BatchCall, check_wanted
 from ._frameworks import differentiable, untraced
+from ._layouts import Shape, vector_dimensions
 from ._native import Image
-from ._settings import Setting, Value
+from ._settings import Setting, Table, Value
 
-_TABLE = table_without_presets(_native.warp_options)
+_TABLE = Table.without_presets(_native.warp_options)
 
 WARP_SETTINGS: Mapping[str, Setting] = MappingProxyType(_TABLE.describe())
 """The keyword arguments of `warp`, by name."""
@@ -23,8 +24,22 @@ class WarpGradients(NamedTuple):
     flow: Any = None
 
 
-def _read_image(call: BatchCall, image: Any, vectors: str) -> tuple[Image, str, int]:
+def _check_channel_axis(shape: Shape, size: Shape, channels_first: bool) -> None:
+    """Raises if an image has the flow's size only with its channels at the other end."""
+    as_given, as_other = shape[-3:-1], shape[-2:]
+    if channels_first:
+        as_given, as_other = as_other, as_given
+    if as_given != size and as_other == size:
+        looks = "channels-last" if channels_first else "channels-first"
+        raise ValueError(f"image has shape {tuple(shape)}, which looks {looks}, unlike the flow")
+
+
+def _read_image(
+    call: BatchCall, image: Any, vectors: str, settings: Mapping[str, Value]
+) -> tuple[Image, str, int]:
     view, dimensions, channels = call.read_images("image", image, vectors)
+    if "C" in dimensions and settings.get("vectors") != "positions":
+        _check_channel_axis(image.shape, (call.height, call.width), vectors[0] == "C")
     needed = "float64" if view.dtype == "float64" else "float32"
     if call.dtype != needed:
         raise TypeError(f"flow is {call.dtype}, but must be {needed} for an image of {view.dtype}")
@@ -65,10 +80,11 @@ def warp(
     """
     options, vectors = _TABLE.resolve("", settings), vector_dimensions(channels_first)
     call = BatchCall("flow", flow, vectors, device)
-    view, dimensions, channels = _read_image(call, image, vectors)
+    view, dimensions, channels = _read_image(call, image, vectors, settings)
     warped = call.write(dimensions, channels, view.dtype, out)
-    call.geometry().warp(view, call.lead, options, warped, call.write_mask(return_valid))
-    return call.result_and_mask()
+    valid = call.write_mask() if return_valid else None
+    call.geometry().warp(view, call.lead, options, warped, valid)
+    return call.one_or_all()
 
 
 @untraced
@@ -90,7 +106,7 @@ def warp_backward(
     check_wanted(wanted, WarpGradients._fields)
     options, vectors = _TABLE.resolve("", settings), vector_dimensions(channels_first)
     call = BatchCall("flow", flow, vectors, device)
-    view, dimensions, channels = _read_image(call, image, vectors)
+    view, dimensions, channels = _read_image(call, image, vectors, settings)
     incoming = call.read("warped_gradient", warped_gradient, dimensions, channels)
     views = {}
     if "image" in wanted:
