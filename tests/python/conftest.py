@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -30,6 +31,14 @@ def gpu():
 @pytest.fixture
 def torch_on_gpu():
     return require_torch_on_gpu()
+
+
+@pytest.fixture
+def slow_cycles():
+    """A fifth of a second on a GPU: far longer than queueing takes with the collector off."""
+    gc.disable()
+    yield 400_000_000
+    gc.enable()
 
 
 @pytest.fixture

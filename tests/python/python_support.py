@@ -14,7 +14,6 @@ import pytest
 import pixelpair
 
 SHIFT = (3.0, -2.0)
-SLOW_CYCLES = 400_000_000  # a fifth of a second on a GPU: far longer than queueing a call takes
 
 
 def texture(height, width, shift=(0, 0), seed=0):

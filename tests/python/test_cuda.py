@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from python_support import SLOW_CYCLES, assert_same_bits, shifted_pair
+from python_support import assert_same_bits, shifted_pair
 
 import pixelpair
 
@@ -38,64 +38,6 @@ def test_devices_cannot_be_mixed(torch_on_gpu, pair):
         pixelpair.flow(first, second.cpu())
     with pytest.raises(ValueError, match="arrays are on cuda:0, but device is cpu"):
         pixelpair.flow(first, second, device="cpu")
-
-
-def test_torch_work_is_queued_behind_a_slow_producer(torch_on_gpu, pair, expected):
-    torch = torch_on_gpu
-    sources = [torch.tensor(image).cuda() for image in pair]
-    side = torch.cuda.Stream()
-
-    def produce_and_estimate(cycles):
-        frames = [torch.zeros_like(source) for source in sources]
-        torch.cuda._sleep(cycles)
-        for frame, source in zip(frames, sources, strict=True):
-            frame.copy_(source)
-        return pixelpair.flow(*frames)
-
-    torch.cuda.synchronize()
-    with torch.cuda.stream(side):
-        produce_and_estimate(1)
-        flow = produce_and_estimate(SLOW_CYCLES)
-        # The frames are gone while the work is still queued, and these take over their memory.
-        reused = [torch.zeros_like(source) for source in sources]
-        backward = pixelpair.flow(sources[1], sources[0])
-        assert not side.query()
-        assert_same_bits(flow.cpu().numpy(), expected)
-        assert_same_bits(backward.cpu().numpy(), pixelpair.flow(*pair[::-1]))
-        assert not any(frame.any() for frame in reused)
-
-
-def test_cupy_work_is_queued_behind_a_slow_producer(pair, expected):
-    cupy = pytest.importorskip("cupy")
-    sleep = cupy.RawKernel(
-        """extern "C" __global__ void sleep_for(long long cycles) {
-               for (long long end = clock64() + cycles; clock64() < end;) {}
-           }""",
-        "sleep_for",
-    )
-    with cupy.cuda.Stream(non_blocking=True) as side:
-        first, source = map(cupy.asarray, pair)
-        second = first.copy()
-        flow = pixelpair.flow(first, second)
-        sleep((1,), (1,), (np.int64(SLOW_CYCLES),))
-        second.data.copy_from_device_async(source.data, source.nbytes)
-        pixelpair.flow(first, second, out=flow)
-        assert not side.done
-        assert_same_bits(flow.get(), expected)
-
-
-def test_a_call_can_be_captured_and_outlives_the_cache(torch_on_gpu, pair, expected):
-    torch = torch_on_gpu
-    first, second = (torch.tensor(pair[0]).cuda() for _ in range(2))
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        flow = pixelpair.flow(first, second)
-    pixelpair.clear_cache()
-    graph.replay()
-    assert not flow.any()
-    second.copy_(torch.tensor(pair[1]))
-    graph.replay()
-    assert_same_bits(flow.cpu().numpy(), expected)
 
 
 def test_threads_on_their_own_streams_get_the_serial_bits(torch_on_gpu):

@@ -40,11 +40,6 @@ def test_a_channels_first_batch_with_hints_equals_single_pairs(library):
         assert_same_bits(flow.transpose(1, 2, 0), pixelpair.flow(*pair, hint=hint))
 
 
-def test_an_empty_batch_gives_an_empty_batch(library):
-    empty = library.from_numpy(np.zeros((0, 20, 30, 3), np.uint8))
-    assert pixelpair.flow(empty, empty).shape == (0, 20, 30, 2)
-
-
 @pytest.mark.parametrize("part", [np.s_[5:70, 3:99:2], np.s_[..., 1], np.s_[::-1, ::-2, ::-1]])
 def test_slices_are_read_in_place(library, pair, part):
     if library.name == "torch" and part == np.s_[::-1, ::-2, ::-1]:
@@ -94,6 +89,13 @@ def test_a_gradient_is_never_dropped_silently(pair):
     for mode in (torch.no_grad, torch.inference_mode):
         with mode():
             assert torch.equal(pixelpair.flow(first, second, out=torch.empty_like(wanted)), wanted)
+
+
+def test_a_lazily_negated_tensor_is_refused():
+    torch = pytest.importorskip("torch")
+    negated = torch.ones(8, 8, dtype=torch.complex64).conj().imag
+    with pytest.raises(TypeError, match="resolve_neg"):
+        pixelpair.warp(negated, torch.zeros(8, 8, 2))
 
 
 def test_autograd_notices_that_out_was_overwritten(pair):

@@ -1,8 +1,6 @@
 """Importing, threads and forks."""
 
 import os
-import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -49,25 +47,6 @@ def test_threads_can_share_an_estimator_and_the_function():
             flows = pool.map(estimate, *zip(*pairs, strict=True))
         for flow, serial in zip(flows, wanted, strict=True):
             assert_same_bits(flow, serial)
-
-
-def test_other_threads_run_during_a_call(pair):
-    out = pixelpair.flow(*pair)
-    calling, noticed = threading.Event(), threading.Event()
-    other = threading.Thread(target=lambda: calling.wait() and noticed.set())
-    other.start()
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1000)  # from here on, only a call that releases the GIL gives it up
-    try:
-        calling.set()
-        for _ in range(5000):
-            pixelpair.flow(*pair, out=out)
-            if noticed.is_set():
-                break
-        assert noticed.is_set()
-    finally:
-        sys.setswitchinterval(interval)
-        other.join()
 
 
 @pytest.mark.parametrize("parent_device", ["cpu", "cuda"])

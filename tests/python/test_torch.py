@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from geometry_support import ANGLE_AXIS, INTRINSICS, TRANSLATION, random, rotation_in
-from python_support import SLOW_CYCLES, require_torch_on_gpu, texture
+from python_support import require_torch_on_gpu, texture
 
 import pixelpair
 
@@ -154,7 +154,7 @@ def test_jpeg_gives_the_real_pixels_and_passes_the_gradient_through(device):
 def test_host_cameras_may_be_numbers_or_get_their_gradient_on_the_host(device):
     (depth,) = leaves([random(4, 9, HEIGHT, WIDTH)], device, torch.float32)
     (translation,) = leaves([TRANSLATION], "cpu")
-    camera = tuple(INTRINSICS), ANGLE_AXIS[::-1]
+    camera = (40, 44, 3, 2), ANGLE_AXIS[::-1]
     operators.depth_to_flow(depth, *camera, translation).sum().backward()
     plain = depth.detach().cpu().numpy()
     expected = pixelpair.depth_to_flow_backward(
@@ -162,6 +162,11 @@ def test_host_cameras_may_be_numbers_or_get_their_gradient_on_the_host(device):
     )
     assert_equal(depth.grad.cpu(), torch.tensor(expected.depth))
     assert_equal(translation.grad, torch.tensor(expected.translation).double())
+    integers = torch.tensor(camera[0], device=device)
+    flows = [
+        operators.depth_to_flow(depth, k, ANGLE_AXIS, TRANSLATION) for k in (camera[0], integers)
+    ]
+    assert_equal(*flows)
 
 
 def test_plain_functions_keep_autograd_and_their_layout(device):
@@ -192,6 +197,14 @@ def test_what_would_lose_a_gradient_is_an_error():
     (gradient,) = torch.autograd.grad(flow.sum(), depth, create_graph=True)
     with pytest.raises(RuntimeError, match="depth_to_flow_backward"):
         gradient.sum().backward()
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit.script")  # PyTorch's own use of it
+@pytest.mark.parametrize("module", [operators, pixelpair], ids=["operators", "plain"])
+def test_forward_mode_is_refused(module):
+    forward, images = torch.autograd.forward_ad, torch.zeros(3, 8, 8)
+    with forward.dual_level(), pytest.raises(TypeError, match="forward-mode"):
+        module.jpeg_distort(forward.make_dual(images, images + 1), channels_first=True)
 
 
 @pytest.mark.parametrize("module", [operators, pixelpair], ids=["operators", "plain"])
@@ -260,7 +273,7 @@ def test_a_cuda_graph_holds_forward_and_backward():
 
 
 @pytest.mark.usefixtures("torch_on_gpu")
-def test_a_step_is_queued_behind_a_slow_producer():
+def test_a_step_is_queued_behind_a_slow_producer(slow_cycles):
     transform = operators.RandomJPEG((40, 40))
 
     def step(*tensors):
@@ -270,7 +283,7 @@ def test_a_step_is_queued_behind_a_slow_producer():
     expected = result_and_gradients(step, sources)
     torch.cuda.synchronize()
     with torch.cuda.stream(side := torch.cuda.Stream()):
-        for cycles in (1, SLOW_CYCLES):
+        for cycles in (1, slow_cycles):
             side.synchronize()
             batch = [torch.zeros_like(source) for source in sources]
             torch.cuda._sleep(cycles)

@@ -68,3 +68,10 @@ def test_warping_in_place_is_refused():
     for out in (image, image[::-1]):
         with pytest.raises(ValueError, match="share memory"):
             warp(image, FLOW, out=out)
+
+
+def test_an_image_laid_out_unlike_its_flow_is_named():
+    with pytest.raises(ValueError, match="looks channels-first"):
+        warp(np.zeros((3, 8, 9)), np.zeros((8, 9, 2)))
+    with pytest.raises(ValueError, match="looks channels-last"):
+        warp(np.zeros((8, 9, 3)), np.zeros((2, 8, 9)), channels_first=True)
