@@ -33,3 +33,5 @@ if(PIXELPAIR_TESTS)
   add_subdirectory(bench)
   add_subdirectory(examples)
 endif()
+
+include(cmake/Install.cmake)

@@ -1,7 +1,9 @@
 # Sets up a Debian or Ubuntu machine and drives CMake.
 #
 #   make demo               build, run the main job, and leave pictures in build/demo
-#   make test               run the C, command-line and Python tests
+#   make test               run the C, command-line, installation and Python tests
+#   make test-wheel         run the Python tests on a wheel, beside PyTorch, JAX and Ray
+#   make dist               build an sdist, and a wheel from it, in dist
 #   make lint, make format  check or format all code
 #   make bench DATA=folder  compare error and time with OpenCV on a folder; OPERATION picks the job
 #
@@ -24,7 +26,7 @@ C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard \
 # NVIDIA's installers leave nvcc off the PATH.
 export PATH := $(PATH):/usr/local/cuda/bin
 
-.PHONY: cli demo python test lint format bench clean c-packages lint-packages
+.PHONY: cli demo python test test-wheel dist lint format bench clean c-packages lint-packages
 # Ninja is parallel by itself, and two targets would configure one build folder at once.
 .NOTPARALLEL:
 
@@ -44,7 +46,14 @@ python: c-packages $(VENV)/installed
 
 test: python
 	ctest --preset $(PRESET)
-	PIXELPAIR_CLI="$(CURDIR)/$(BUILD)/bin/pixelpair" $(PYTHON) -m pytest
+	PIXELPAIR_BUILD="$(CURDIR)/$(BUILD)" PIXELPAIR_CLI="$(CURDIR)/$(BUILD)/bin/pixelpair" \
+	    $(PYTHON) -m pytest
+
+test-wheel: python
+	scripts/test-wheel.sh $(BUILD)
+
+dist: c-packages $(VENV)/installed
+	$(PYTHON) -m build
 
 lint: lint-packages python
 	@clang-format-$(LLVM) --dry-run --Werror $(C_FILES)
@@ -62,7 +71,7 @@ bench: python
 	$(PYTHON) bench/compare.py $(OPERATION) $(if $(DATA),"$(DATA)")
 
 clean:
-	rm -rf build $(VENV)
+	rm -rf build dist $(VENV)
 
 c-packages:
 	@$(INSTALL_PACKAGES) build-essential cmake ninja-build pkg-config libcmocka-dev libjpeg-dev \

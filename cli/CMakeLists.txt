@@ -1,6 +1,5 @@
 # The command line. It sees only the libraries' public headers.
 find_package(Threads REQUIRED)
-include(GNUInstallDirs)
 
 add_executable(pixelpair_cli
   main.c
@@ -43,4 +42,12 @@ target_sources(pixelpair_cli PRIVATE commands/depth_flow.c commands/scene.c comm
 set_target_properties(pixelpair_cli PROPERTIES OUTPUT_NAME pixelpair)
 target_include_directories(pixelpair_cli PRIVATE .)
 target_link_libraries(pixelpair_cli PRIVATE pixelpair_io Threads::Threads m)
-install(TARGETS pixelpair_cli)
+
+# The manual page is the program's own help, so it needs a program that this machine can run.
+if(NOT CMAKE_CROSSCOMPILING)
+  set_property(TARGET pixelpair_cli PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/manual.cmake)
+  add_custom_command(TARGET pixelpair_cli POST_BUILD VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:pixelpair_cli>
+            -DPAGE=${CMAKE_CURRENT_BINARY_DIR}/pixelpair.1 -P ${CMAKE_CURRENT_SOURCE_DIR}/manual.cmake
+    BYPRODUCTS pixelpair.1)
+endif()

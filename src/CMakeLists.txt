@@ -1,6 +1,7 @@
 # The core library: it needs only libc, libm and threads.
-add_library(pixelpair)
-target_include_directories(pixelpair PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+add_library(pixelpair STATIC)
+target_include_directories(pixelpair PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                     PRIVATE .)
 target_compile_definitions(pixelpair PRIVATE PXP_HAS_CUDA=$<BOOL:${PIXELPAIR_HAS_CUDA}>
                                              PXP_VERSION="${PROJECT_VERSION}"
                                              ${PIXELPAIR_ISA_DEFINITIONS})

@@ -9,7 +9,7 @@ if(NOT PNG_FOUND OR NOT JPEG_FOUND)
     "  conda:           conda install -c conda-forge libpng libjpeg-turbo zlib yaml\n")
 endif()
 
-add_library(pixelpair_io
+add_library(pixelpair_io STATIC
   calibration/dialects.c
   calibration/entries.c
   calibration/read.c

@@ -11,8 +11,8 @@ static pxp_status explain_absence(cudaError_t result, pxp_error *error) {
                         "CUDA is not available: no NVIDIA driver is installed");
     if (result == cudaErrorInsufficientDriver)
         return PXP_FAIL(error, PXP_ERROR_UNAVAILABLE,
-                        "CUDA is not available: the NVIDIA driver supports CUDA %d.%d, and this "
-                        "build needs CUDA %d",
+                        "CUDA is not available: the NVIDIA driver is too old: it supports CUDA "
+                        "%d.%d, and this build needs CUDA %d",
                         driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
     return PXP_FAIL(error, PXP_ERROR_UNAVAILABLE, "CUDA is not available: %s",
                     cudaGetErrorString(result));
