@@ -17,7 +17,8 @@ static void draw(uint8_t frame[HEIGHT][WIDTH], double shift_x, double shift_y) {
     for (int row = 0; row < HEIGHT; row++)
         for (int column = 0; column < WIDTH; column++) {
             const double x = column - shift_x, y = row - shift_y;
-            frame[row][column] = (uint8_t)(128 + 60 * sin(x / 5 + 2 * sin(y / 23)) + 60 * sin(y / 6 + 2 * sin(x / 31)));
+            frame[row][column] = (uint8_t)(128 + 60 * sin(x / 5 + 2 * sin(y / 23)) +
+                                           60 * sin(y / 6 + 2 * sin(x / 31)));
         }
 }
 
@@ -43,7 +44,8 @@ int main(int argc, char **argv) {
     options.backend = argc > 1 ? PXP_BACKEND_CUDA : PXP_BACKEND_CPU;
     pxp_context *context = NULL;
     pxp_error error;
-    const bool done = pxp_context_create(&options, &context, &error) == PXP_OK && estimate(context, &error) == PXP_OK;
+    const bool done = pxp_context_create(&options, &context, &error) == PXP_OK &&
+                      estimate(context, &error) == PXP_OK;
     pxp_context_destroy(&context);
     if (!done) {
         (void)fprintf(stderr, "%s: %s\n", argv[0], error.message);
