@@ -1,15 +1,18 @@
-"""The examples of the manual run."""
+"""The Python examples of the manual run."""
 
+import contextlib
 import re
 from pathlib import Path
 
 import pytest
 from python_support import require_torch_on_gpu
+from ray_support import local_ray
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 EXAMPLES = {
-    page: re.findall(r"^```python\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
-    for page in ["python.md", "flow.md", "jpeg.md", "depth.md", "geometry.md", "scene.md"]
+    page: re.findall(r"^```python\n(.*?)^```", path.read_text(), re.DOTALL | re.MULTILINE)
+    for page, path in PAGES.items()
 }
 CASES = [(page, number) for page, found in EXAMPLES.items() for number in range(len(found))]
 
@@ -17,9 +20,10 @@ CASES = [(page, number) for page, found in EXAMPLES.items() for number in range(
 @pytest.mark.parametrize(("page", "number"), CASES)
 def test_an_example_runs_after_its_pages_first(page, number, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    example = EXAMPLES[page][number]
-    for module in re.findall(r"^import (\w+)", example, re.MULTILINE):
-        pytest.importorskip(module)
-    if "cuda" in example:
+    code = "".join(EXAMPLES[page][index] for index in sorted({0, number}))
+    for module in re.findall(r"^(?:import|from) ([\w.]+)", code, re.MULTILINE):
+        pytest.importorskip(module.removeprefix("pixelpair."))  # pixelpair.torch needs torch
+    if re.search(r"\"cuda\b|\.cuda\b", code):
         require_torch_on_gpu()
-    exec(EXAMPLES[page][0] + example, {})
+    with local_ray() if "pixelpair.ray" in code else contextlib.nullcontext():
+        exec(code, {})
