@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from cli_support import (
     assert_same,
+    launch,
     photo,
     png_file,
     random_field,
@@ -92,6 +93,30 @@ def test_png_with_a_changed_byte():
     file[len(file) // 2] ^= 1
     Path("a.png").write_bytes(file)
     assert "damaged" in refused("info", "a.png")
+
+
+def test_png_whose_orientation_is_damaged():
+    exif = Image.Exif()
+    exif[0x112] = 6
+    Image.fromarray(photo()).save("a.png", exif=exif)
+    file = bytearray(Path("a.png").read_bytes())
+    file[file.index(b"eXIf") + 10] ^= 1
+    Path("a.png").write_bytes(file)
+    assert "damaged" in refused("info", "a.png")
+
+
+def test_a_closed_pipe_leaves_no_other_output_half_done():
+    write_rgb("a.png", photo())
+    reading, writing = os.pipe()
+    os.close(reading)
+    Path("out.flo").symlink_to(f"/dev/fd/{writing}")
+    arguments = ("flow", "a.png", "a.png", "-o", "out.flo", "--picture", "out.png")
+    assert launch(*arguments, pass_fds=[writing]).returncode != 0
+    os.close(writing)
+    assert not Path("out.png").exists()
+    Path("out.flo").unlink()
+    run(*arguments)
+    assert Image.open("out.png").size == (67, 45)
 
 
 def test_unreadable_inputs():

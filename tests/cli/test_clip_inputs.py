@@ -55,10 +55,16 @@ def test_videos(name, options, size):
 
 
 def test_a_variable_frame_rate_doubles_and_drops_nothing():
-    write_video("a.mkv", make_frames(6), "-vf setpts=N*N*N -vsync passthrough -c:v ffv1")
+    write_video("a.mkv", make_frames(6), "-vf setpts=N*N*N -c:v ffv1")
     run("flow", "a.mkv", "-o", "out")
     assert_moves(flows(), MOVES[:5])
     assert [pair["seconds"][1] for pair in manifest()["pairs"]] == [0.1, 0.8, 2.7, 6.4, 12.5]
+
+
+def test_a_time_lapse_repeats_no_frame():
+    write_video("a.mp4", make_frames(4), "-vf setpts=N*600 -r 1/60 -c:v libx264 -crf 10")
+    run("flow", "a.mp4", "-o", "out")
+    assert_moves(flows(), MOVES[:3])
 
 
 def test_a_phone_clip_is_turned_upright():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from cli_support import assert_same, loaded, photo, refused, report, write_rgb
 from PIL import Image, ImageOps
 
@@ -52,6 +53,37 @@ def test_orientation(name):
     upright = np.asarray(ImageOps.exif_transpose(Image.open(name)))
     assert upright.shape[0] == 67
     assert_same(loaded(name, "image"), upright)
+
+
+def test_a_webp_whose_exif_starts_as_in_a_jpeg():
+    exif = Image.Exif()
+    exif[ORIENTATION_TAG] = 6
+    # Pillow drops one such start.
+    Image.fromarray(photo()).save("a.webp", exif=b"Exif\0\0" + exif.tobytes(), lossless=True)
+    assert b"Exif\0\0" in Path("a.webp").read_bytes()
+    assert_same(loaded("a.webp", "image"), np.rot90(photo(), -1))
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [
+        (lambda: tifffile.imwrite("a", photo(), tile=(16, 16)), "tiled"),
+        (lambda: tifffile.imwrite("a", photo(), bigtiff=True), "BigTIFF"),
+        (lambda: tifffile.imwrite("a", photo()[..., 0].astype(np.int16)), "signed"),
+        (lambda: tifffile.imwrite("a", photo().astype(">f2"), photometric="rgb"), "floating"),
+        (lambda: Image.fromarray(photo()).save("a", "TIFF", compression="jpeg"), "JPEG"),
+        (lambda: Path("a").write_bytes(b"P5\r\n2 1\r\n255\r\nab"), "CRLF"),
+    ],
+)
+def test_what_ffmpeg_would_quietly_get_wrong_is_refused(write, cause):
+    write()
+    assert cause in refused("convert", "a", "out.png", status=1)
+
+
+def test_an_animated_webp_is_refused():
+    first, second = Image.fromarray(photo()), Image.fromarray(photo()[::-1])
+    first.save("a.webp", save_all=True, append_images=[second])
+    assert "animation" in refused("convert", "a.webp", "out.png", status=1)
 
 
 @pytest.mark.parametrize("name", ["a.bmp", "a.ppm", "a.tif", "a.webp"])

@@ -85,15 +85,20 @@ static pxp_status take_event(walk *state, const yaml_event_t *event, pxp_error *
     }
 }
 
+static pxp_status describe_failure(const yaml_parser_t *parser, pxp_error *error) {
+    if (!parser->problem) /* libyaml names every other cause */
+        return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory");
+    return PXP_FAIL(error, PXP_ERROR_FORMAT, "its YAML is damaged at line %zu: %s",
+                    parser->problem_mark.line + 1, parser->problem);
+}
+
 static pxp_status take_events(yaml_parser_t *parser, pxp_entries *entries, pxp_error *error) {
     walk state = {.entries = entries};
     pxp_status status = PXP_OK;
     for (bool ended = false; !ended && status == PXP_OK;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
-            return PXP_FAIL(error, PXP_ERROR_FORMAT, "its YAML is damaged at line %zu: %s",
-                            parser->problem_mark.line + 1,
-                            parser->problem ? parser->problem : "out of memory");
+            return describe_failure(parser, error);
         status = take_event(&state, &event, error);
         ended = event.type == YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);

@@ -75,7 +75,7 @@ static bool y4m_frames_fit(char *head, uint64_t size) {
     const uint64_t columns = scheme == 444 ? 1 : (scheme == 411 ? 4 : 2);
     const uint64_t rows = scheme == 420 ? 2 : 1;
     const uint64_t chroma = (width + columns - 1) / columns * ((height + rows - 1) / rows);
-    const uint64_t full_planes = starts((const uint8_t *)layout, "444alpha") ? 2 : 1;
+    const uint64_t full_planes = strncmp(layout, "444alpha", strlen("444alpha")) == 0 ? 2 : 1;
     const bool deep =
         strnlen(layout, 4) == 4 && strtoull(layout + 4, NULL, 10) > 8 && layout[3] != ' ';
     const uint64_t samples = full_planes * width * height + (scheme ? 2 * chroma : 0);

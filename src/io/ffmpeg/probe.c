@@ -33,7 +33,7 @@ static pxp_status read_entries(int file, entries *found, pxp_error *error) {
     const char *const arguments[] = {
         "ffprobe", "-loglevel", "error", PXP_VIDEO_FORMATS, PXP_FFMPEG_INPUT,
         "-select_streams", "V:0", "-of", "default=noprint_wrappers=1", "-show_entries",
-        ("stream=width,height,nb_frames,avg_frame_rate,duration:stream_side_data=rotation:"
+        ("stream=width,height,nb_frames,avg_frame_rate,duration:stream_side_data_list:"
          "format=duration"), NULL};
     // clang-format on
     PXP_SCOPED_PROCESS ffprobe = {0};

@@ -73,7 +73,9 @@ pxp_status pxp_process_start(const char *const *arguments, int input, int output
         return PXP_FAIL(error, PXP_ERROR_UNAVAILABLE,
                         "that needs the program %s, which is not on the PATH; install ffmpeg",
                         process->program);
-    return PXP_FAIL(error, PXP_ERROR_UNAVAILABLE, "%s does not start: %s", process->program,
+    const bool exhausted = failure == ENOMEM || failure == EAGAIN;
+    return PXP_FAIL(error, exhausted ? PXP_ERROR_MEMORY : PXP_ERROR_UNAVAILABLE,
+                    "%s does not start: %s", process->program,
                     strerror_r(failure, cause, sizeof cause));
 }
 

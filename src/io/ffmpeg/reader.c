@@ -21,10 +21,13 @@ struct pxp_video_reader {
 };
 
 /* Prints "frame:0 pts:80000 pts_time:0.08" and "k=v" for each frame, with `pts` in microseconds.
- * The frames are then put a second apart, so that uneven or equal times cannot upset the output. */
+ * The frames are then spaced evenly at the output's rate, and further apart than any lasts, so that
+ * none is dropped or repeated. No option does that in every version: ffmpeg 4 lacks -fps_mode, and
+ * ffmpeg 9 lacks -vsync. */
+#define SECONDS_APART "100000"
 #define TIME_FILTERS                                                                  \
     "settb=1/1000000,metadata=add:key=k:value=v,metadata=print:key=k:direct=1:file='" \
-    "pipe\\:3',settb=1,setpts=N"
+    "pipe\\:3',settb=1,setpts=N*" SECONDS_APART
 
 /* The scaler also holds the first frame's size if the stream's changes. */
 static void describe_filters(const pxp_video_options *options, char filters[FILTERS_SIZE]) {
@@ -54,7 +57,7 @@ static pxp_status start(pxp_video_reader *reader, const char *path,
     const char *const arguments[] = {
         PXP_FFMPEG, options->allow_damage ? "-noxerror" : "-xerror", "-reinit_filter", "0",
         PXP_VIDEO_FORMATS, PXP_FFMPEG_INPUT,
-        "-map", "0:V:0", "-vf", filters, "-vsync", "passthrough", "-enc_time_base", "1",
+        "-map", "0:V:0", "-vf", filters, "-r", ("1/" SECONDS_APART),
         "-frames:v", count, "-threads", "1", PXP_FRAME_OUTPUT};
     // clang-format on
     return pxp_process_start(arguments, file, PXP_NO_FILE, &reader->ffmpeg, error);

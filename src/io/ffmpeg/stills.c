@@ -11,7 +11,17 @@
 
 enum {
     RIFF_HEADER_BYTES = 12,
-    CHUNK_HEADER_BYTES = 8
+    CHUNK_HEADER_BYTES = 8,
+    JPEG_EXIF_PREFIX_BYTES = 6 /* which many programs keep in a WebP */
+};
+
+enum {
+    TIFF_COMPRESSION = 259,
+    TIFF_TILE_WIDTH = 322,
+    TIFF_SAMPLE_FORMAT = 339,
+    TIFF_OLD_JPEG = 6,
+    TIFF_JPEG = 7,
+    TIFF_UNSIGNED = 1
 };
 
 #define HAS(file, offset, text)                    \
@@ -45,9 +55,38 @@ static pxp_status inspect_webp(pxp_bytes file, pxp_bytes *exif, pxp_error *error
         const uint64_t size = pxp_load_unsigned(file.data + chunk + 4, 4, false);
         if (HAS(file, chunk, "EXIF") && body + size <= end)
             *exif = (pxp_bytes){file.data + body, size};
+        if (HAS(file, chunk, "ANIM"))
+            return PXP_FAIL(error, PXP_ERROR_FORMAT, "the WebP is an animation, not one image");
         chunk = body + size + size % 2;
     }
     return PXP_OK;
+}
+
+/* For these, ffmpeg reports success and gives a black picture, or the samples' raw bits. */
+static pxp_status inspect_tiff(pxp_bytes file, pxp_error *error) {
+    const uint64_t compression = pxp_tiff_number(file, TIFF_COMPRESSION);
+    if (pxp_tiff_number(file, TIFF_SAMPLE_FORMAT) > TIFF_UNSIGNED)
+        return PXP_FAIL(error, PXP_ERROR_FORMAT,
+                        "the TIFF has signed or floating-point samples; save them as .npy or PFM");
+    if (pxp_tiff_number(file, TIFF_TILE_WIDTH))
+        return PXP_FAIL(error, PXP_ERROR_FORMAT, "the TIFF is tiled; save it in strips, or as PNG");
+    if (compression == TIFF_OLD_JPEG || compression == TIFF_JPEG)
+        return PXP_FAIL(error, PXP_ERROR_FORMAT, "the TIFF is JPEG-compressed; save it as PNG");
+    return PXP_OK;
+}
+
+/* Finds the file's Exif, and refuses what ffmpeg would quietly get wrong. */
+static pxp_status inspect(pxp_bytes file, pxp_bytes *exif, pxp_error *error) {
+    if (HAS(file, 0, "P5\r\n") || HAS(file, 0, "P6\r\n"))
+        return PXP_FAIL(error, PXP_ERROR_FORMAT,
+                        "its header has CRLF line ends, which in binary Netpbm shift the pixels; "
+                        "write it in binary mode");
+    if (strcmp(decoder_of(file), "webp") == 0)
+        return inspect_webp(file, exif, error);
+    if (strcmp(decoder_of(file), "tiff") != 0)
+        return PXP_OK;
+    *exif = file;
+    return inspect_tiff(file, error);
 }
 
 /* ffmpeg gives every lossless WebP an alpha channel. */
@@ -62,7 +101,9 @@ static pxp_status drop_unused_alpha(pxp_image *image, pxp_error *error) {
     return pxp_raster_rearrange(image, &colours, error);
 }
 
-static pxp_status start_ffmpeg(pxp_bytes file, pxp_process *ffmpeg, pxp_error *error) {
+/* `hidden_chunk` is 0, or the offset of a WebP's Exif, which ffmpeg may take for damage. */
+static pxp_status start_ffmpeg(pxp_bytes file, off_t hidden_chunk, pxp_process *ffmpeg,
+                               pxp_error *error) {
     // clang-format off
     const char *const arguments[] = {
         PXP_FFMPEG, "-xerror", "-noautorotate",
@@ -73,17 +114,21 @@ static pxp_status start_ffmpeg(pxp_bytes file, pxp_process *ffmpeg, pxp_error *e
     for (ssize_t done; file.size; file = (pxp_bytes){file.data + done, file.size - (size_t)done})
         if (copy < 0 || (done = write(copy, file.data, file.size)) < 0)
             return pxp_fail_system(error);
+    if (hidden_chunk && pwrite(copy, "JUNK", strlen("JUNK"), hidden_chunk) < 0)
+        return pxp_fail_system(error);
     return pxp_process_start(arguments, copy, PXP_NO_FILE, ffmpeg, error);
 }
 
 pxp_status pxp_decode_ffmpeg_still(pxp_bytes file, pxp_image *image, pxp_error *error) {
     PXP_SCOPED_PROCESS ffmpeg = {0};
-    pxp_bytes exif = strcmp(decoder_of(file), "tiff") == 0 ? file : (pxp_bytes){0};
+    pxp_bytes exif = {0};
     bool ended;
     const bool is_webp = strcmp(decoder_of(file), "webp") == 0;
-    if (is_webp)
-        PXP_TRY(inspect_webp(file, &exif, error));
-    PXP_TRY(start_ffmpeg(file, &ffmpeg, error));
+    PXP_TRY(inspect(file, &exif, error));
+    const off_t exif_chunk = is_webp && exif.data ? exif.data - file.data - CHUNK_HEADER_BYTES : 0;
+    if (HAS(exif, 0, "Exif\0\0"))
+        exif = (pxp_bytes){exif.data + JPEG_EXIF_PREFIX_BYTES, exif.size - JPEG_EXIF_PREFIX_BYTES};
+    PXP_TRY(start_ffmpeg(file, exif_chunk, &ffmpeg, error));
     pxp_status status = pxp_receive_frame(&ffmpeg, image, &ended, error);
     if (status == PXP_OK)
         status = pxp_process_check_log(&ffmpeg, error);

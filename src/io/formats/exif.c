@@ -5,7 +5,10 @@
 enum {
     DIRECTORY_POINTER_OFFSET = 4,
     ENTRY_BYTES = 12,
+    ENTRY_TYPE_OFFSET = 2,
+    ENTRY_COUNT_OFFSET = 4,
     ENTRY_VALUE_OFFSET = 8,
+    LONG_TYPE = 4,
     ORIENTATION_TAG = 0x112,
     UPRIGHT = 1,
     LAST_ORIENTATION = 8
@@ -18,15 +21,23 @@ static uint64_t number_at(pxp_bytes exif, uint64_t offset, size_t bytes) {
     return pxp_load_unsigned(exif.data + offset, bytes, exif.data[0] == 'M');
 }
 
-static uint64_t find_orientation(pxp_bytes exif) {
-    const uint64_t directory = number_at(exif, DIRECTORY_POINTER_OFFSET, 4);
-    const uint64_t entries = number_at(exif, directory, 2);
+/* Values that do not fit in their entry lie where it points. */
+static uint64_t first_value(pxp_bytes exif, uint64_t entry) {
+    const size_t bytes = number_at(exif, entry + ENTRY_TYPE_OFFSET, 2) == LONG_TYPE ? 4 : 2;
+    const uint64_t place = entry + ENTRY_VALUE_OFFSET;
+    const bool fits = number_at(exif, entry + ENTRY_COUNT_OFFSET, 4) * bytes <= 4;
+    return number_at(exif, fits ? place : number_at(exif, place, 4), bytes);
+}
+
+uint64_t pxp_tiff_number(pxp_bytes tiff, unsigned tag) {
+    const uint64_t directory = number_at(tiff, DIRECTORY_POINTER_OFFSET, 4);
+    const uint64_t entries = number_at(tiff, directory, 2);
     for (uint64_t i = 0; i < entries; i++) {
         const uint64_t entry = directory + 2 + i * ENTRY_BYTES;
-        if (number_at(exif, entry, 2) == ORIENTATION_TAG)
-            return number_at(exif, entry + ENTRY_VALUE_OFFSET, 2);
+        if (number_at(tiff, entry, 2) == tag)
+            return first_value(tiff, entry);
     }
-    return UPRIGHT;
+    return 0;
 }
 
 pxp_status pxp_exif_turn_upright(pxp_bytes exif, pxp_image *image, pxp_error *error) {
@@ -37,7 +48,7 @@ pxp_status pxp_exif_turn_upright(pxp_bytes exif, pxp_image *image, pxp_error *er
         [2] = {true, false, false}, [3] = {true, true, false}, [4] = {false, true, false},
         [5] = {false, false, true}, [6] = {false, true, true}, [7] = {true, true, true},
         [8] = {true, false, true}};
-    const uint64_t orientation = find_orientation(exif);
+    const uint64_t orientation = pxp_tiff_number(exif, ORIENTATION_TAG);
     if (orientation <= UPRIGHT || orientation > LAST_ORIENTATION)
         return PXP_OK;
     const bool mirror_x = TURNS[orientation].mirror_x, mirror_y = TURNS[orientation].mirror_y;

@@ -33,6 +33,9 @@ pxp_status pxp_recognise_format(pxp_bytes file, pxp_file_format *format, pxp_err
             *format = (pxp_file_format)i;
             return PXP_OK;
         }
+    if (file.size >= 4 &&
+        (memcmp(file.data, "II+\0", 4) == 0 || memcmp(file.data, "MM\0+", 4) == 0))
+        return PXP_FAIL(error, PXP_ERROR_FORMAT, "it is a BigTIFF; save it as a plain TIFF or PNG");
     return PXP_FAIL(error, PXP_ERROR_FORMAT,
                     "it is not a PNG, JPEG, BMP, PPM, TIFF, WebP, .flo, PFM or .npy file");
 }

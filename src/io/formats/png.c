@@ -19,19 +19,24 @@ typedef struct png_job {
     pxp_error *error;
 } png_job;
 
-static void on_error(png_structp png, const char *message) {
+static void note_failure(png_structp png, const char *message) {
     png_job *job = png_get_error_ptr(png);
     if (strcasestr(message, "memory"))
         job->status = PXP_FAIL(job->error, PXP_ERROR_MEMORY, "out of memory");
     else
         job->status = PXP_FAIL(job->error, PXP_ERROR_FORMAT, "the PNG is damaged: %s", message);
+}
+
+static void on_error(png_structp png, const char *message) {
+    note_failure(png, message);
     png_longjmp(png, 1);
 }
 
-/* Warnings are about chunks that hold no pixels. */
+/* After a warning, libpng goes on without a chunk that holds no pixels. If that could be the Exif,
+ * the image might stay on its side. A jump from here, out of zlib, would leak. */
 static void on_warning(png_structp png, const char *message) {
-    (void)png;
-    (void)message;
+    if (strcasestr(message, "memory") || strstr(message, "eXIf: CRC"))
+        note_failure(png, message);
 }
 
 static void read_bytes(png_structp png, png_bytep to, size_t size) {
@@ -82,6 +87,7 @@ static pxp_status read_image(png_job *job, pxp_image *image) {
         for (int y = 0; y < image->height; y++)
             png_read_row(png, pxp_raster_at(image, 0, y), NULL);
     png_read_end(png, info);
+    PXP_TRY(job->status);
 
     png_bytep exif = NULL;
     png_uint_32 exif_size = 0;
