@@ -16,7 +16,14 @@ if(PIXELPAIR_HAS_CUDA)
   target_link_libraries(test_load PRIVATE CUDA::cudart_static)
 endif()
 
+find_package(ZLIB REQUIRED)
+add_library(test_specimens STATIC specimens.c)
+target_include_directories(test_specimens PUBLIC ..)
+target_link_libraries(test_specimens PUBLIC pixelpair_io ZLIB::ZLIB)
+
 # The linker can reroute the calls of static libraries only.
 if(NOT BUILD_SHARED_LIBS)
   pixelpair_add_test(faults faults.c failures.c LIBRARIES test_calls -Wl,--wrap=pthread_create)
+  pixelpair_add_test(file_faults file_faults.c failures.c
+                     LIBRARIES test_specimens -Wl,--wrap=pthread_create)
 endif()
