@@ -176,10 +176,10 @@ static void free_cameras(pxp_cameras *cameras) {
 }
 
 static void free_set(buffers *set) {
-    pxp_image *const images[] = {&set->depth,        &set->flow,        &set->image,
-                                 &set->depth_result, &set->flow_result, &set->image_result,
-                                 &set->mask};
-    for (size_t i = 0; i < sizeof images / sizeof *images; i++)
+    pxp_image *const images[] = {
+        &set->depth,       &set->flow,         &set->image, &set->depth_result,
+        &set->flow_result, &set->image_result, &set->mask,  NULL};
+    for (int i = 0; images[i]; i++)
         pxp_image_free(images[i]);
 }
 

@@ -77,7 +77,7 @@ pxp_status cli_analysis_picture(const pxp_image *first, const cli_analysis *anal
     *picture = pxp_image_interleaved(NULL, PXP_UINT8, PXP_RGB, PANELS_A_SIDE * first->width,
                                      PANELS_A_SIDE * first->height);
     CLI_TRY(pxp_image_allocate(NULL, picture, error));
-    for (int i = 0; i < CLI_COUNT(flows); i++) {
+    for (int i = 0; i < PANELS_A_SIDE * PANELS_A_SIDE; i++) {
         CLI_IMAGE panel = {0};
         CLI_TRY(flows[i] ? pxp_flow_picture(flows[i], scale, &panel, error)
                          : paint_moving(first, &results->moving, &panel, error));

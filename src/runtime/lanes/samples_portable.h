@@ -37,9 +37,10 @@ PXP_INLINE bool wide_store(char *row, sample_layout layout, int x, int width,
     if (layout.channels != 2 || !layout_is_interleaved(layout))
         return false;
     real *pairs = (real *)row + 2 * x;
+    const vreal first = channels[0], second = channels[1];
     EACH_LANE(lane) {
-        pairs[2 * lane] = channels[0][lane];
-        pairs[2 * lane + 1] = channels[1][lane];
+        pairs[2 * lane] = first[lane];
+        pairs[2 * lane + 1] = second[lane];
     }
     return true;
 }
