@@ -66,6 +66,14 @@ def fill_holes(fixed_point: np.ndarray) -> np.ndarray:
     return np.minimum(*sides)
 
 
+def dense_opencv(sgbm: Method, left: np.ndarray, right: np.ndarray, band: int) -> np.ndarray:
+    """SGBM skips a band as wide as its range. It is scored, but not timed, with padding there."""
+    padded = [
+        cv2.copyMakeBorder(view, 0, 0, band, 0, cv2.BORDER_REPLICATE) for view in (left, right)
+    ]
+    return fill_holes(sgbm(*padded)[:, band:])
+
+
 def ours(preset: str, max_disparity: int | None, device: str) -> Method:
     matcher = pixelpair.StereoMatcher(preset, max_disparity=max_disparity, device=device)
     return lambda left, right: matcher(left, right).disparity
@@ -100,13 +108,15 @@ def report(title: str, cases: list[dict[str, tuple]]) -> None:
     print_table([title, "ms", "speed-up", "bad-1", "bad-2", "non-occluded bad-1"], rows)
 
 
-def measure_pair(folder: Path, methods: dict[str, Method]) -> dict[str, tuple]:
+def measure_pair(folder: Path, max_disparity: int, device: str) -> dict[str, tuple]:
+    methods = make_methods(max_disparity, device)
     pair = read_rgb(folder / "left.png"), read_rgb(folder / "right.png")
     calls = {name: partial(method, *pair) for name, method in methods.items()}
     rows = {name: (time,) for name, time in median_milliseconds(calls, rounds=1).items()}
     if (folder / "disparity.png").exists():
         for name, call in calls.items():
-            rows[name] += score(fill_holes(call()) if name == RIVAL else call(), folder)
+            found = dense_opencv(methods[name], *pair, max_disparity) if name == RIVAL else call()
+            rows[name] += score(found, folder)
     return rows
 
 
@@ -117,8 +127,8 @@ def run(options: argparse.Namespace) -> None:
     ranges = read_ranges(options.folder)
     sets = defaultdict(list)
     for folder in (path.parent for path in lefts):
-        methods = make_methods(ranges.get(folder.name, USUAL_RANGE), options.device)
-        sets[folder.name.partition("-")[0]].append(measure_pair(folder, methods))
+        rows = measure_pair(folder, ranges.get(folder.name, USUAL_RANGE), options.device)
+        sets[folder.name.partition("-")[0]].append(rows)
     for name, cases in sets.items():
         report(name, cases)
     report("all pairs", [case for cases in sets.values() for case in cases])

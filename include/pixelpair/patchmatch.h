@@ -25,10 +25,11 @@ typedef struct pxp_patchmatch_options {
     int scans; /* of 32 disparities each, by a tile that the coarser level does not explain */
     int seed;
 
-    /* The support window at the full size, in which a sample's weight is exp(-RGB distance / color_scale) */
+    /* The support window at the full size. A sample's support falls from 1 to `least_support` as
+     * exp(-RGB distance / color_scale). */
     int window_width, window_height;
     int column_step, row_step; /* between samples */
-    float color_scale;
+    float color_scale, least_support;
 
     /* A sample's cost. Each distance stops at its limit, where it costs its weight. */
     float census_weight, gradient_weight, color_weight;

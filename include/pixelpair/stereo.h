@@ -29,8 +29,8 @@ typedef struct pxp_stereo_options {
 /* The options of the default preset, "balanced". */
 PXP_API pxp_stereo_options pxp_stereo_defaults(void);
 
-/* Fills `options` from a preset: "fast", "balanced" or "best", or "classic" for the method as
- * first published. */
+/* Fills `options` from a preset: "fast", "balanced" or "best", or "classic" for the settings of
+ * the method's first paper. */
 PXP_API pxp_status pxp_stereo_preset(const char *name, pxp_stereo_options *options,
                                      pxp_error *error);
 

@@ -42,7 +42,7 @@ typedef struct pxp_cost {
     int highest; /* cost of a sample */
     int falloff; /* of the support weights, for each level of colour distance */
     int columns, rows, column_step, row_step; /* of the window's samples */
-    float smoothness;
+    float least_support, smoothness;
 } pxp_cost;
 
 typedef struct pxp_features_args {
@@ -60,17 +60,17 @@ typedef struct pxp_search_args {
     int parity;      /* of the left view's tiles or rows to update */
     int backwards;   /* whether rows are swept from the right */
     int refinements, view_propagation;
-    int scans;   /* slices of the range that a badly matched tile scans */
-    float reach; /* of the first random change, in pixels */
+    int scans;      /* slices of the range that a badly matched tile scans */
+    float reach;    /* of the first random change, in pixels */
     int open_range; /* whether the highest disparity is unknown */
-    int unused;
 } pxp_search_args;
 
 /* A stage that makes the map `to` out of `from`, for one view or both. */
 typedef struct pxp_finish_args {
     pxp_features features;
     pxp_plane_map from, to;
-    size_t masks; /* a word for each strip of eight pixels, with a bit for each valid one */
+    size_t
+        masks; /* a word for each strip of eight pixels, with a bit for each that needs no fill */
     pxp_cost cost;
     pxp_range range;
     int first_view;
@@ -78,6 +78,7 @@ typedef struct pxp_finish_args {
     int spacing;     /* between the samples of a filter */
     int checks;      /* whether the stage may take a pixel's validity */
     int gaps_only;   /* whether it leaves strips alone whose pixels are all valid */
+    int unused;
 } pxp_finish_args;
 
 /* An image to write to, or none if `data` is NULL. */

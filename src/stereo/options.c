@@ -36,6 +36,7 @@ static const pxp_setting SETTINGS[] = {
     INT(column_step, 1, 2, "pixels between the window's samples, across"),
     INT(row_step, 1, 4, "pixels between the window's samples, down"),
     FLOAT(color_scale, 5, 1000, "the colour distance at which a sample's support falls to 1/e"),
+    FLOAT(least_support, 0, 1, "the support of a sample of quite another colour"),
     FLOAT(census_weight, 0, 1, "the census distance's share of the cost"),
     FLOAT(gradient_weight, 0, 1, "the gradient distance's share of the cost"),
     FLOAT(color_weight, 0, 1, "the colour distance's share of the cost"),

@@ -23,6 +23,7 @@ pxp_stereo_options pxp_stereo_defaults(void) {
                                                .column_step = 2,
                                                .row_step = 2,
                                                .color_scale = 20,
+                                               .least_support = 0.05f,
                                                .census_weight = 0.5f,
                                                .gradient_weight = 0.5f,
                                                .census_limit = 9,

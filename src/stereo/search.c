@@ -37,6 +37,7 @@ static pxp_cost describe_cost(const pxp_patchmatch_options *method) {
                       .rows = pxp_divide_up(method->window_height, method->row_step),
                       .column_step = method->column_step,
                       .row_step = method->row_step,
+                      .least_support = method->least_support,
                       .smoothness = method->smoothness};
 }
 

@@ -47,17 +47,21 @@ static pxp_stereo_options random_options(checkasm *check) {
     return options;
 }
 
-/* Bands at two disparities, so that there are edges and occlusions. */
+/* Bands at two disparities, so that there are edges and occlusions, and a blank one. */
+static double banded(int seed, int x, int y, int disparity) {
+    const double shift = (x + y) / 30 % 2 ? disparity : disparity * (0.3 + y / 99.);
+    return x % 128 > 90 ? 255 : 255 * texture(seed, x + shift, y);
+}
+
 static pxp_image random_view(checkasm *check, pxp_image shape, int disparity) {
     const pxp_image view = checkasm_image(check, shape);
     for (int item = 0; item < view.count; item++)
         for (int y = 0; y < view.height; y++)
             for (int x = 0; x < view.width; x++)
                 for (int c = 0; c < pxp_format_channels(view.format); c++) {
-                    const double shift = (x + y) / 30 % 2 ? disparity : disparity * (0.3 + y / 99.);
                     const bool spoilt = view.type == PXP_FLOAT32 && one_in(check, 500);
                     set_sample(&view, item, x, y, c,
-                               spoilt ? NAN : 255 * texture(item + c, x + shift, y));
+                               spoilt ? NAN : banded(item + c, x, y, disparity));
                 }
     return checkasm_share(check, &view);
 }

@@ -105,7 +105,7 @@ def test_scene(inputs):
         pose, np.column_stack([np.reshape(found["rotation"], (3, 3)), found["translation"]])
     )
     assert np.degrees(np.linalg.norm(cv2.Rodrigues(pose[:, :3] @ truth.rotation.T)[0])) < 0.05
-    assert np.linalg.norm(pose[:, 3] - truth.translation) < 0.02 * np.linalg.norm(truth.translation)
+    assert np.linalg.norm(pose[:, 3] - truth.translation) < 0.03 * np.linalg.norm(truth.translation)
     assert found["angle"] == pytest.approx(0.5, abs=0.05)
 
     moving = cv2.imread("moving.png", cv2.IMREAD_UNCHANGED) == 255

@@ -3,14 +3,19 @@
  *   confidence = 1 - max(gap / WIDEST_GAP, cost / HIGHEST_COST)
  *
  * where the gap is to the other view's disparity at the match. A pixel is valid if that is
- * positive, and if the match is not at the image's very edge, where features are made up. */
+ * positive, and if the match is not at the image's very edge, where features are made up.
+ *
+ * In a blank area, such as an overexposed sky, every plane passes. Its pixels are not valid, but
+ * they are not filled either: the planes that spread there from its edges are the best guess. */
 #ifndef PXP_STEREO_KERNELS_CHECK_H
 #define PXP_STEREO_KERNELS_CHECK_H
 
 #include "stereo/kernels/planes.h"
 
 enum {
-    EDGE_MARGIN = 3
+    EDGE_MARGIN = 3,
+    BLANK_SPACING = 11,
+    BLANK_FEATURES = GRADIENT_ZERO * 0x0101 - 0x10000 /* the upper half, as a signed number */
 };
 
 static const float WIDEST_GAP = 0.8f;
@@ -21,6 +26,20 @@ static const float LEAST_CONFIDENCE = 0.01f;
 PXP_INLINE int32_t *check_masks(const pxp_finish_args *args, pxp_site site, map_strip at) {
     return (int32_t *)(site.scratch + args->masks) +
            (ptrdiff_t)(at.view * args->from.rows + at.y) * (args->from.stride / PXP_LANES);
+}
+
+/* Whether a 3x3 lattice around each pixel has one colour, and no detail. */
+PXP_INLINE vmask check_is_blank(const pxp_features *features, pxp_site site, map_strip at) {
+    const vint own = colors_load(features, features_row(features, site, at.y), at.view, at.x);
+    vmask blank = vm_from_bits(PXP_ALL_LANES);
+    for (int i = 0; i < 9 && lockstep_any(vm_any(blank)); i++) {
+        const int32_t *row = features_row(features, site, at.y + (i / 3 - 1) * BLANK_SPACING);
+        const int x = at.x + (i % 3 - 1) * BLANK_SPACING;
+        blank =
+            blank & vi_equal(colors_load(features, row, at.view, x), own) &
+            vi_equal(features_load(features, row, at.view, x), vi_set(BLANK_FEATURES * 0x10000));
+    }
+    return blank;
 }
 
 /* Changes the scores of `from` in place. Lanes past the row's end get the plane of its last pixel,
@@ -39,13 +58,15 @@ PXP_INLINE void check_views(const pxp_finish_args *args, pxp_site site) {
         vf_abs(floats_gather(other, vi_clamp(target, 0, map->columns - 1)) - disparity);
     const vfloat confidence =
         1.0f - vf_max(gap * (1.0f / WIDEST_GAP), own.score * (1.0f / HIGHEST_COST));
-    vmask valid = exists;
-    if (args->checks)
-        valid = valid & vf_above(confidence, 0.0f) &
-                vi_within(target - EDGE_MARGIN, map->columns - 2 * EDGE_MARGIN);
+    vmask passes = exists, valid = exists;
+    if (args->checks) {
+        passes = exists & vf_above(confidence, 0.0f) &
+                 vi_within(target - EDGE_MARGIN, map->columns - 2 * EDGE_MARGIN);
+        valid = passes & vm_not(check_is_blank(&args->features, site, at));
+    }
     vf_store(arrays.score + at.index,
              vf_or_zero(valid, vf_max(confidence, vf_set(LEAST_CONFIDENCE))));
-    const unsigned bits = vm_bits(valid);
+    const unsigned bits = vm_bits(passes);
     if (lanes_leader())
         check_masks(args, site, at)[site.column] = (int32_t)bits;
 

@@ -113,8 +113,7 @@ PXP_INLINE void choose_mix(const pxp_cost *cost, const row_costs *other, vint fr
     costs->weight = vf_fma(vf_permute(other->weight, from), likeness, costs->weight);
 }
 
-/* The surface of each pixel of a strip. `last` holds the costs of the row before, and gets these.
- */
+/* The surface of each pixel of a strip. `last` holds the row before's costs, and gets these. */
 PXP_INLINE vint choose_cheapest(const pxp_finish_args *args, pxp_site site, map_strip at,
                                 planes plane, vfloat bonus, row_costs *last) {
     const row_costs own = choose_measure(args, site, at, plane);

@@ -20,9 +20,8 @@ enum {
     POSITION_UNITS = PXP_PHASES << FRACTION_BITS
 };
 
-/* Times the weights of pxp_cost, the most must stay below 2^15. */
+/* Times the weights of pxp_cost, it must stay below 2^15. */
 static const float MOST_SUPPORT = 127.0f;
-static const float LEAST_SUPPORT = 6.0f;
 /* Of a sample that leaves the other view: a little better than a mismatch. Any lower, and planes
  * would flee the image wherever matching is hard. */
 static const float OUTSIDE_COST = 0.82f;
@@ -61,8 +60,9 @@ PXP_INLINE sample_row samples_load(const pxp_cost *cost, const segment *where, c
     result.features = vi_load_halves(row, where->features[0], where->features[1]);
     result.colors = vi_load_halves(row, where->colors[0], where->colors[1]);
     const vfloat likeness = color_likeness(result.colors, middle_color, cost->falloff);
-    result.support = used & vf_to_int(vf_fma(likeness, vf_set(MOST_SUPPORT - LEAST_SUPPORT),
-                                             vf_set(LEAST_SUPPORT)));
+    const float least = cost->least_support * MOST_SUPPORT;
+    result.support =
+        used & vf_to_int(vf_fma(likeness, vf_set(MOST_SUPPORT - least), vf_set(least)));
     return result;
 }
 

@@ -6,8 +6,7 @@
 #include "stereo/kernels/features.h"
 
 enum {
-    CENSUS_BITS = 16,
-    GRADIENT_ZERO = 128
+    CENSUS_BITS = 16
 };
 
 /* A neighbour counts as darker only by more than this, so that flat areas have a steady census. */

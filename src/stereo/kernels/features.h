@@ -16,6 +16,7 @@
 enum {
     LINE_PIXELS = 32, /* that a cache line of a run spans */
     PREFETCH_PIXELS = 2 * LINE_PIXELS,
+    GRADIENT_ZERO = 128,
     HALF_LANES = PXP_LANES / 2,
     EXPONENT_OF_ONE = 0x3f800000,
     DEEPEST_DROP = 16 << 23 /* likeness stops at 2^-16 */
@@ -67,7 +68,12 @@ PXP_INLINE void features_prefetch(const pxp_features *features, const int32_t *r
     pxp_prefetch(own + (PXP_FEATURE_RUNS + odd) * pitch);
 }
 
-/* The colours of eight pixels from x on. */
+/* The features and the colours of eight pixels from x on. */
+PXP_INLINE vint features_load(const pxp_features *features, const int32_t *row, int view, int x) {
+    return vf_bits(vf_load_zipped((const float *)row + feature_index(features, view, x),
+                                  (const float *)row + feature_index(features, view, x + 1)));
+}
+
 PXP_INLINE vint colors_load(const pxp_features *features, const int32_t *row, int view, int x) {
     return vf_bits(vf_load_zipped((const float *)row + color_index(features, view, x),
                                   (const float *)row + color_index(features, view, x + 1)));

@@ -26,30 +26,30 @@ static const float NEAR_VOTE = 1.25f;
 /* A pixel stays valid only if the votes near it have this mean weight, for their likeness. */
 static const float LEAST_BACKING = 0.3f;
 
+/* Its functions take the `side` of the lattice as a constant, so that votes stay in registers. */
 typedef struct election {
     vfloat offset[MOST_VOTES]; /* from the pixel's own disparity */
     vfloat weight[MOST_VOTES];
     vfloat total, likeness;
-    int side; /* of the lattice; a constant */
 } election;
 
 /* At the image's edges the lattice is squeezed, by whole strips. */
 PXP_INLINE void median_collect(const pxp_finish_args *args, pxp_site site, map_strip at,
-                               vfloat own_disparity, election *votes) {
+                               vfloat own_disparity, election *votes, int side) {
     const pxp_features *features = &args->features;
     const pxp_plane_map *map = &args->from;
     const plane_arrays arrays = map_arrays(map, site, at.view);
     const vint colors = colors_load(features, features_row(features, site, at.y), at.view, at.x);
     votes->total = votes->likeness = vf_zero();
     PXP_UNROLL
-    for (int v = 0; v < votes->side; v++) {
-        const int y = pxp_clamp(at.y + (v - votes->side / 2) * args->spacing, 0, map->rows - 1);
+    for (int v = 0; v < side; v++) {
+        const int y = pxp_clamp(at.y + (v - side / 2) * args->spacing, 0, map->rows - 1);
         const int32_t *row = features_row(features, site, y);
         PXP_UNROLL
-        for (int u = 0; u < votes->side; u++) {
+        for (int u = 0; u < side; u++) {
             const int x =
-                pxp_clamp(at.x + (u - votes->side / 2) * args->spacing, 0, map->stride - PXP_LANES);
-            const int index = y * map->stride + x, i = v * votes->side + u;
+                pxp_clamp(at.x + (u - side / 2) * args->spacing, 0, map->stride - PXP_LANES);
+            const int index = y * map->stride + x, i = v * side + u;
             const vint rise =
                 vi_dot_halves(vi_load_words(arrays.slopes + index), at.x - x, at.y - y);
             votes->offset[i] = vf_fma(vi_to_float(rise), vf_set(1.0f / SLOPE_UNITS),
@@ -63,13 +63,13 @@ PXP_INLINE void median_collect(const pxp_finish_args *args, pxp_site site, map_s
     }
 }
 
-PXP_INLINE vfloat median_weight_below(const election *votes, vfloat limit) {
+PXP_INLINE vfloat median_weight_below(const election *votes, int side, vfloat limit) {
     vfloat sum = vf_zero();
     PXP_UNROLL
-    for (int v = 0; v < votes->side; v++) {
+    for (int v = 0; v < side; v++) {
         vfloat row = vf_zero();
         PXP_UNROLL
-        for (int i = v * votes->side; i < (v + 1) * votes->side; i++)
+        for (int i = v * side; i < (v + 1) * side; i++)
             row += vf_or_zero(vf_less(votes->offset[i], limit), votes->weight[i]);
         sum += row;
     }
@@ -77,10 +77,11 @@ PXP_INLINE vfloat median_weight_below(const election *votes, vfloat limit) {
 }
 
 /* The offset below which the votes weigh `goal`, in the lanes where that is below or above. */
-PXP_INLINE vfloat median_bisect(const election *votes, vfloat goal, vmask below, vmask above) {
+PXP_INLINE vfloat median_bisect(const election *votes, int side, vfloat goal, vmask below,
+                                vmask above) {
     vfloat least = vf_zero(), most = vf_zero();
     PXP_UNROLL
-    for (int i = 0; i < votes->side * votes->side; i++) {
+    for (int i = 0; i < side * side; i++) {
         least = vf_min(least, votes->offset[i]);
         most = vf_max(most, votes->offset[i]);
     }
@@ -91,7 +92,7 @@ PXP_INLINE vfloat median_bisect(const election *votes, vfloat goal, vmask below,
         const vmask open = vf_above(high - low, MEDIAN_PRECISION);
         if (!lockstep_any(vm_any(open)))
             return middle;
-        const vmask higher = vf_less(median_weight_below(votes, middle), goal);
+        const vmask higher = vf_less(median_weight_below(votes, side, middle), goal);
         low = vf_select(open & higher, middle, low);
         high = vf_select(open & vm_not(higher), middle, high);
     }
@@ -103,10 +104,10 @@ typedef struct majority {
     vint heaviest; /* its weight's bits, with its number in the lowest */
 } majority;
 
-PXP_INLINE majority median_majority(const election *votes, vfloat median) {
+PXP_INLINE majority median_majority(const election *votes, int side, vfloat median) {
     majority result = {vf_zero(), vf_set(TINY_WEIGHT), vi_set(0)};
     PXP_UNROLL
-    for (int i = 0; i < votes->side * votes->side; i++) {
+    for (int i = 0; i < side * side; i++) {
         const vfloat offset = votes->offset[i] - median;
         const vfloat weight = vf_or_zero(vf_below(vf_abs(offset), NEAR_VOTE), votes->weight[i]);
         result.offset = vf_fma(weight, offset, result.offset);
@@ -132,21 +133,22 @@ PXP_INLINE vint median_voter_index(const pxp_finish_args *args, map_strip at, in
 PXP_INLINE void median_elect(const pxp_finish_args *args, pxp_site site, map_strip at, int side,
                              vmask open, packed_planes *own) {
     election votes;
-    votes.side = side;
-    median_collect(args, site, at, own->disparity, &votes);
+    median_collect(args, site, at, own->disparity, &votes, side);
     const vfloat goal = votes.total * vf_select(vf_above(own->score, 0.0f), vf_set(VALID_QUANTILE),
                                                 vf_set(FILLED_QUANTILE));
-    const vmask below = open & vf_less(goal, median_weight_below(&votes, vf_set(-OUTVOTED_BY)));
-    const vmask above = open & vf_less(median_weight_below(&votes, vf_set(OUTVOTED_BY)), goal);
+    const vmask below =
+        open & vf_less(goal, median_weight_below(&votes, side, vf_set(-OUTVOTED_BY)));
+    const vmask above =
+        open & vf_less(median_weight_below(&votes, side, vf_set(OUTVOTED_BY)), goal);
     majority winners;
     if (lockstep_any(vm_any(below | above))) {
-        winners = median_majority(&votes, median_bisect(&votes, goal, below, above));
+        winners = median_majority(&votes, side, median_bisect(&votes, side, goal, below, above));
         const vint index = median_voter_index(args, at, side, winners.heaviest & VOTER_MASK);
         own->slopes =
             vi_select(below | above,
                       vi_gather(map_arrays(&args->from, site, at.view).slopes, index), own->slopes);
     } else {
-        winners = median_majority(&votes, vf_zero());
+        winners = median_majority(&votes, side, vf_zero());
     }
     const vfloat disparity =
         vf_clamp(own->disparity + winners.offset, args->range.low, args->range.high);

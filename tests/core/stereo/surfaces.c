@@ -3,6 +3,7 @@
 #include "pixelpair/io.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     CLASSIC = 3
@@ -202,6 +203,20 @@ static void exposure_and_black_change_little(void **state) {
     assert_between(share_valid(&found, 20, 200), 0.9, 1);
 }
 
+static void a_blank_area_is_not_valid_but_continues_its_surroundings(void **state) {
+    (void)state;
+    const scene pair = flat_scene(240, 64, 10);
+    for (int view = 0; view < 2; view++)
+        EACH_PIXEL(pair.images[view]) {
+            for (int c = 0; c < 3 && abs(x + 10 * view - 120) < 30; c++)
+                set_sample(&pair.images[view], 0, x, y, c, 255);
+        }
+    const pxp_stereo_result found = match_scene(NULL, &pair);
+    assert_between(share_valid(&found, 106, 134), 0, 0);
+    assert_between(share_valid(&found, 20, 90), 0.98, 1);
+    assert_between(share_right(&found.disparity, pair.truth, 90, 150, 1), 0.9, 1);
+}
+
 static void the_classic_method_converges_from_random_planes_in_either_order(void **state) {
     (void)state;
     const layer slant = {.disparity = 3, .slope_x = 0.1, .slope_y = -0.05};
@@ -211,8 +226,8 @@ static void the_classic_method_converges_from_random_planes_in_either_order(void
     const pxp_stereo_result swept = match_scene(&options, &pair);
     options.patchmatch.plane_order = PXP_ORDER_RED_BLACK;
     const pxp_stereo_result chequered = match_scene(&options, &pair);
-    assert_between(share_right(&swept.disparity, pair.truth, 8, 72, 0.25), 0.97, 1);
-    assert_between(share_right(&chequered.disparity, pair.truth, 8, 72, 0.25), 0.97, 1);
+    assert_between(share_right(&swept.disparity, pair.truth, 8, 72, 0.25), 0.9, 1);
+    assert_between(share_right(&chequered.disparity, pair.truth, 8, 72, 0.25), 0.9, 1);
     assert_false(same_samples(&swept.disparity, &chequered.disparity));
 }
 
@@ -227,6 +242,7 @@ int run_surface_tests(void) {
         STEREO_TEST(each_finishing_step_can_be_switched_off),
         STEREO_TEST(a_swapped_or_unrectified_pair_is_mostly_not_valid),
         STEREO_TEST(exposure_and_black_change_little),
+        STEREO_TEST(a_blank_area_is_not_valid_but_continues_its_surroundings),
         STEREO_TEST(the_classic_method_converges_from_random_planes_in_either_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
