@@ -5,6 +5,7 @@
 #include "io/interpret.h"
 
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum {
@@ -63,6 +64,11 @@ pxp_status pxp_decode(const void *bytes, size_t size, pxp_content content, pxp_i
         PXP_TRY(pxp_recognise_format(file, &format, error));
     pxp_status status = needs_ffmpeg ? pxp_decode_ffmpeg_still(file, image, error)
                                      : pxp_codec_of(format)->decode(file, image, error);
+    if (status == PXP_OK && format == PXP_FILE_FLO && image->format == PXP_GRAY &&
+        content != PXP_CONTENT_MAP)
+        status = PXP_FAIL(error, PXP_ERROR_FORMAT,
+                          "it is a .flo that is truncated to half, or else a Sintel .dpt, which is "
+                          "read only as a map");
     if (status == PXP_OK)
         status = pxp_interpret(format, content, image, error);
     if (status != PXP_OK)
@@ -88,5 +94,8 @@ pxp_status pxp_read(const char *path, pxp_content content, pxp_image *image, pxp
     if (!path || !image)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the path or the place for the image is NULL");
     *image = (pxp_image){0};
+    const char *dot = strrchr(path, '.');
+    if (content == PXP_CONTENT_ANY && dot && strcasecmp(dot, ".dpt") == 0)
+        content = PXP_CONTENT_MAP; /* its bytes could be half of a .flo */
     return pxp_name_file(read_file(path, content, image, error), "read", path, error);
 }
