@@ -1,9 +1,12 @@
 /* The parsers of the command line. */
 #include "common/jpeg_tables.h"
 #include "flow/list.h"
+#include "flow/request.h"
 #include "fuzz/targets.h"
+#include "geometry/cameras.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,11 +46,58 @@ static bool parse_tables(specimen input) {
 SEEDS(each_tables, SPECIMEN("# luma\r\n" FOUR(FOUR("1 20, 255\t3\n"))),
       SPECIMEN(FOUR(FOUR(FOUR("1 2 ")))))
 
+static bool parse(const cli_command *command, char **argv, cli_arguments *arguments) {
+    int count = 0;
+    while (argv[count])
+        count++;
+    optind = 0;
+    return cli_parse(command, count, argv, arguments, &error) == PXP_OK &&
+           !cli_flag(arguments, "help");
+}
+
+/* The first line is typed as the intrinsics, and the rest is a pose file. */
+static bool parse_cameras(specimen input) {
+    static const cli_command COMMAND = {.name = "cameras",
+                                        .options = {cli_lens_options, cli_pose_options}};
+    char *typed = strndup(input.bytes, input.size);
+    const size_t length = strcspn(typed, "\n");
+    typed[length] = '\0';
+    fuzz_save("pose.txt", (specimen){input.bytes + length, input.size - length});
+    char *argv[] = {"cameras", "--intrinsics", typed, "--pose=pose.txt", NULL};
+    cli_arguments arguments;
+    cli_cameras cameras;
+    const bool good = parse(&COMMAND, argv, &arguments) &&
+                      cli_read_cameras(&arguments, NULL, &cameras, &error) == PXP_OK;
+    free(typed);
+    return good;
+}
+
+SEEDS(each_cameras,
+      SPECIMEN("50,50,3.5,2\n# R t\r\n[[1, 0, 0, 0.1], [0, 1, 0, 0],\r\n[0, 0, 1, 2e-3]]"))
+
+/* A line for each word of a flow command, which is read and not run. */
+static bool parse_request(specimen input) {
+    char *text = strndup(input.bytes, input.size), *rest = text, *argv[32] = {"flow"};
+    for (int i = 1; i < CLI_COUNT(argv) - 1 && rest; i++)
+        argv[i] = strsep(&rest, "\n");
+    cli_arguments arguments;
+    cli_request request;
+    const bool good = parse(&cli_flow_command, argv, &arguments) &&
+                      cli_read_request(&arguments, &request, &error) == PXP_OK;
+    if (good)
+        REQUIRE(request.shard < request.shards && request.first_frame < request.end_frame);
+    free(text);
+    return good;
+}
+
+SEEDS(each_request,
+      SPECIMEN("a.mp4\n-o\nout\n--frames=2:9\n--shard=1/3\n--resize=64x0\n--format=npy"),
+      SPECIMEN("a.png\nb.png\n-oc.flo\n--preset\nfast\n--grid=4\n--direction=both"))
+
 static bool extract_flow(void) {
     char *argv[] = {"flow", "clip", "-o", "out", "--device=cpu", "--preset=ultrafast", NULL};
     cli_arguments arguments;
-    optind = 0;
-    REQUIRE(cli_parse(&cli_flow_command, CLI_COUNT(argv) - 1, argv, &arguments, &error) == PXP_OK);
+    REQUIRE(parse(&cli_flow_command, argv, &arguments));
     return cli_flow_command.run(&arguments, &error) == PXP_OK;
 }
 
@@ -101,5 +151,7 @@ static void each_manifest(specimen_taker *take, void *context) {
 
 const fuzz_target CLI_TARGETS[] = {{"list", parse_list, each_list},
                                    {"tables", parse_tables, each_tables},
+                                   {"cameras", parse_cameras, each_cameras},
+                                   {"request", parse_request, each_request},
                                    {"manifest", parse_manifest, each_manifest},
                                    {0}};

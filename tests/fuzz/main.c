@@ -50,7 +50,6 @@ static void find_target(const fuzz_target *list, const char *argument) {
             target = list;
 }
 
-/* NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): libFuzzer's names */
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     REQUIRE(*argc >= 3);
     find_target(LIBRARY_TARGETS, (*argv)[1]);
@@ -69,4 +68,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     target->parse((specimen){(const char *)data, size});
     return 0;
 }
-/* NOLINTEND(readability-identifier-naming,readability-non-const-parameter) */

@@ -82,12 +82,13 @@ static call_image *add_image(call *made, sample_kind kind) {
     const recipe *wanted = &made->recipe;
     const int grid = kind.grid ? kind.grid : 1;
     call_image *image = &made->images[made->image_count++];
-    *image = (call_image){.grid = kind.row ? 0 : grid};
-    image->host = (pxp_image){.type = kind.type,
-                              .format = kind.format,
-                              .width = kind.row ? kind.row : pxp_grid_side(wanted->width, grid),
-                              .height = kind.row ? 1 : pxp_grid_side(wanted->height, grid),
-                              .count = wanted->count + kind.extra_images};
+    *image = (call_image){.grid = kind.rows ? 0 : grid};
+    image->host =
+        (pxp_image){.type = kind.type,
+                    .format = kind.format,
+                    .width = kind.rows ? kind.columns : pxp_grid_side(wanted->width, grid),
+                    .height = kind.rows ? kind.rows : pxp_grid_side(wanted->height, grid),
+                    .count = wanted->count + kind.extra_images};
     lay_out(image, wanted->layout, wanted->seed * MOST_IMAGES + (uint64_t)made->image_count);
     return image;
 }

@@ -18,6 +18,7 @@ typedef struct toolkit {
     pxp_stereo_options stereo_options;
     pxp_warp_options warp_options;
     pxp_camera_options camera_options;
+    pxp_scene_options scene_options;
     pxp_jpeg_options jpeg_options;
 } toolkit;
 
@@ -46,8 +47,8 @@ typedef struct operation {
 } operation;
 
 enum {
-    OPERATION_COUNT = 14,
-    MOST_IMAGES = 10
+    OPERATION_COUNT = 15,
+    MOST_IMAGES = 12
 };
 
 extern const operation OPERATIONS[OPERATION_COUNT];
@@ -116,7 +117,7 @@ typedef struct sample_kind {
     pxp_format format;
     int grid; /* 0 means 1 */
     int extra_images;
-    int row; /* if not 0, each image is only one row of this length */
+    int columns, rows; /* if not 0, the size in place of the recipe's */
 } sample_kind;
 
 const pxp_image *call_add_input(call *made, sample_kind kind, double low, double high);

@@ -11,7 +11,7 @@
 #define EARLY __attribute__((no_sanitize("address", "undefined")))
 #define REPLACEMENT EARLY __attribute__((visibility("default")))
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
  */
 #define NEXT(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 __typeof__(malloc) __libc_malloc, __interceptor_malloc __attribute__((weak));
@@ -70,5 +70,5 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     requests_left = left;
     return result;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name)
  */

@@ -46,7 +46,7 @@ static void prepare_flow(call *made) {
     call_add_result(made, KIND(PXP_FLOAT32, .grid = grid), ZERO_TO_ONE);
     call_add_result(made, KIND(PXP_FLOAT32, .format = PXP_XY, .grid = grid), FINITE);
     call_add_result(made, KIND(PXP_UINT8, .grid = grid), ZERO_TO_ONE);
-    call_add_result(made, KIND(PXP_FLOAT32, .row = 1), ZERO_TO_ONE);
+    call_add_result(made, KIND(PXP_FLOAT32, .columns = 1, .rows = 1), ZERO_TO_ONE);
 }
 
 static pxp_status run_flow(const call *made, const toolkit *kit, pxp_error *error) {
@@ -158,8 +158,8 @@ static void prepare_depth_backward(call *made) {
     call_add_input(made, KIND(type), -2, 9);
     call_add_input(made, KIND_OF(type, PXP_XY), -1, 1);
     call_add_result(made, KIND(type), ANY_VALUE);
-    call_add_result(made, KIND(type, .row = 4), ANY_VALUE);
-    call_add_result(made, KIND(type, .row = 3), ANY_VALUE);
+    call_add_result(made, KIND(type, .columns = 4, .rows = 1), ANY_VALUE);
+    call_add_result(made, KIND(type, .columns = 3, .rows = 1), ANY_VALUE);
 }
 
 static pxp_status run_depth_backward(const call *made, const toolkit *kit, pxp_error *error) {
@@ -167,6 +167,31 @@ static pxp_status run_depth_backward(const call *made, const toolkit *kit, pxp_e
     const pxp_cameras gradients = {.intrinsics = *VIEW(3), .translation = *VIEW(4)};
     return pxp_depth_to_flow_backward(kit->geometry, VIEW(0), &cameras, &kit->camera_options,
                                       VIEW(1), VIEW(2), &gradients, error);
+}
+
+/* This one call also fits the pose, finds what moves, and gives scene flow. */
+static void prepare_scene(call *made) {
+    add_pair(made);
+    call_add_input(made, MAP, -1, 9);
+    call_add_input(made, MAP, -1, 9);
+    call_add_result(made, VECTORS, FINITE);
+    call_add_result(made, VECTORS, ANY_VALUE);
+    call_add_result(made, KIND(draw_precision(made), .columns = 3, .rows = 3), ANY_VALUE);
+    call_add_result(made, KIND(draw_precision(made), .columns = 3, .rows = 1), ANY_VALUE);
+    call_add_result(made, KIND(PXP_FLOAT32, .columns = 1, .rows = 1), ZERO_TO_ONE);
+    call_add_result(made, VECTORS, ANY_VALUE);
+    call_add_result(made, MASK_KIND, MASK);
+    call_add_result(made, TRIPLES, ANY_VALUE);
+    made->must_refuse = made->kit->flow_options.grid != 1;
+}
+
+static pxp_status run_scene(const call *made, const toolkit *kit, pxp_error *error) {
+    const pxp_cameras cameras = moving_camera();
+    const pxp_scene scene = {*VIEW(0), *VIEW(1), *VIEW(2), *VIEW(3)};
+    const pxp_scene_results results = {*VIEW(4), *VIEW(5),  {*VIEW(6), *VIEW(7), *VIEW(8)},
+                                       *VIEW(9), *VIEW(10), *VIEW(11)};
+    return pxp_scene_compute(kit->geometry, kit->flow, &scene, NULL, &cameras, &kit->scene_options,
+                             &results, error);
 }
 
 /* Stereo rigs */
@@ -270,10 +295,8 @@ static pxp_status run_jpeg_list(const call *made, const toolkit *kit, pxp_error 
     { #name, prepare_##name, run_##name }
 
 const operation OPERATIONS[OPERATION_COUNT] = {
-    OPERATION(flow),          OPERATION(sequence),
-    OPERATION(stereo),        OPERATION(warp),
-    OPERATION(warp_backward), OPERATION(depth_to_flow),
-    OPERATION(flow_to_depth), OPERATION(depth_backward),
-    OPERATION(rectification), OPERATION(disparity_to_depth),
-    OPERATION(points),        OPERATION(jpeg),
-    OPERATION(jpeg_list),     {"chroma", prepare_jpeg, run_chroma}};
+    OPERATION(flow),          OPERATION(sequence),           OPERATION(stereo),
+    OPERATION(warp),          OPERATION(warp_backward),      OPERATION(depth_to_flow),
+    OPERATION(flow_to_depth), OPERATION(depth_backward),     OPERATION(scene),
+    OPERATION(rectification), OPERATION(disparity_to_depth), OPERATION(points),
+    OPERATION(jpeg),          OPERATION(jpeg_list),          {"chroma", prepare_jpeg, run_chroma}};

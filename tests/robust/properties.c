@@ -25,7 +25,7 @@ static void run_trial(const operation *tested, uint64_t seed) {
     assert_ok(toolkit_open(&used, PXP_BACKEND_CPU, 3, &error));
     /* Settings at their limits can take a thousand times as long. */
     recipe wanted = recipe_draw(tested, seed, seed % 2 ? 24 : 70, seed % 2 ? 12 : 40);
-    outcome expected;
+    outcome expected = {0};
     check(recipe_draw(tested, ~seed, 9, 9), &used, &expected);
     check(wanted, &fresh, &expected);
     wanted.layout = LAYOUT_SCATTERED;
@@ -38,7 +38,7 @@ static void check_far_layouts(const operation *tested, uint64_t seed) {
     toolkit kit = toolkit_choose(0);
     assert_ok(toolkit_open(&kit, PXP_BACKEND_CPU, 1, &error));
     recipe wanted = {.operation = tested, .seed = seed, .width = 35, .height = 9, .count = 2};
-    outcome expected;
+    outcome expected = {0};
     check(wanted, &kit, &expected);
     for (wanted.layout = LAYOUT_FAR_ROWS; wanted.layout <= LAYOUT_FAR_IMAGES; wanted.layout++)
         check(wanted, &kit, &expected);

@@ -50,6 +50,7 @@ toolkit toolkit_choose(uint64_t seed) {
                    .stereo_options = pxp_stereo_defaults(),
                    .warp_options = pxp_warp_defaults(),
                    .camera_options = pxp_camera_defaults(),
+                   .scene_options = pxp_scene_defaults(),
                    .jpeg_options = pxp_jpeg_defaults()};
     if (seed == 0)
         return kit;
@@ -61,6 +62,7 @@ toolkit toolkit_choose(uint64_t seed) {
     } while (!is_usable(kit));
     push_to_limits(&seed, pxp_warp_settings(), &kit.warp_options, 2);
     push_to_limits(&seed, pxp_camera_settings(), &kit.camera_options, 2);
+    push_to_limits(&seed, pxp_scene_settings(), &kit.scene_options, 2);
     push_to_limits(&seed, pxp_jpeg_settings(), &kit.jpeg_options, 2);
     return kit;
 }
