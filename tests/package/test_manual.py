@@ -32,7 +32,7 @@ pxp_geometry *geometry;
 pxp_stereo *matcher;
 pxp_stereo_result matches;
 pxp_image first, second, left, right, raw_left, map, points, normals;
-void *pixels, *depths, *vectors, *intrinsics, *rotation, *translation;
+void *pixels, *mask, *disparities, *depths, *vectors, *intrinsics, *rotation, *translation;
 int width, height;
 """
 

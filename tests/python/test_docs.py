@@ -1,4 +1,4 @@
-"""The Python examples of the manual run."""
+"""The Python examples of the manual run, and its links lead somewhere."""
 
 import contextlib
 import re
@@ -27,3 +27,20 @@ def test_an_example_runs_after_its_pages_first(page, number, tmp_path, monkeypat
         require_torch_on_gpu()
     with local_ray() if "pixelpair.ray" in code else contextlib.nullcontext():
         exec(code, {})
+
+
+def prose(path):
+    return re.sub(r"^```.*?^```", "", path.read_text(), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose(PAGES[page])):
+        target = PAGES[page].parent / (name or page)
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
