@@ -2,7 +2,7 @@
 # Usage: test-builds.sh [FOLDER [BUILD...]]
 # Tests other builds, all without CUDA, in FOLDER (build/other by default):
 #   address  the C tests and the fuzzers' seeds, by Clang, with the address and undefined sanitizers
-#   thread   many callers and the thread pool, with the thread sanitizer
+#   thread   many callers, the thread pool and the command line, with the thread sanitizer
 #   neon     cross-built and emulated; its results must have the bits of the address build's
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -36,8 +36,16 @@ test_address() {
 
 test_thread() {
     configure_sanitized thread thread ""
-    cmake --build "$folder/thread" --target test_load
+    cmake --build "$folder/thread" --target test_load pixelpair_cli
     "$folder/thread/bin/test_load" cpu
+
+    local clips=$folder/thread/clips out=$folder/thread/out program=$folder/thread/bin/pixelpair
+    rm -rf "$clips" "$out"
+    mkdir -p "$clips/frames"
+    ffmpeg -nostdin -loglevel error -f lavfi -i testsrc=size=48x32:duration=0.5 \
+        "file:$clips/video.mp4" "file:$clips/frames/%d.png"
+    "$program" flow "$clips" -o "$out/flow" --threads 4 --jobs 2 --picture png
+    "$program" jpeg "$clips/frames" -o "$out/jpeg" --threads 4
 }
 
 # The program is compiled by hand, as the other tests need libraries built for Arm.

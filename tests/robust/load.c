@@ -53,7 +53,10 @@ static void make_calls(caller *self, const toolkit *kit) {
     for (int i = 0; i < count && self->error.status == PXP_OK; i++) {
         const int number = (i + 5 * self->index) % count;
         const outcome got = call_once(numbered_recipe(number), kit, &self->error);
-        self->error.status = got.status;
+        if (got.status == PXP_OK) /* some calls are rightly refused */
+            self->error = (pxp_error){0};
+        else if (self->error.status == PXP_OK)
+            self->error = (pxp_error){got.status, "cannot fetch a result"};
         self->digests[number] = got.digest;
     }
 }

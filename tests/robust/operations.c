@@ -182,7 +182,8 @@ static void prepare_scene(call *made) {
     call_add_result(made, VECTORS, ANY_VALUE);
     call_add_result(made, MASK_KIND, MASK);
     call_add_result(made, TRIPLES, ANY_VALUE);
-    made->must_refuse = made->kit->flow_options.grid != 1;
+    made->must_refuse =
+        made->kit->flow_options.grid != 1 && made->recipe.width * made->recipe.height > 1;
 }
 
 static pxp_status run_scene(const call *made, const toolkit *kit, pxp_error *error) {
