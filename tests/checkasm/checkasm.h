@@ -28,6 +28,10 @@ extern bool checkasm_on_gpu;
 /* From `low` to `high`, inclusive. */
 int checkasm_random(checkasm *check, int low, int high);
 
+static inline bool one_in(checkasm *check, int count) {
+    return checkasm_random(check, 1, count) == 1;
+}
+
 /* Gives `shape` random strides and host memory, for the trial to fill. */
 pxp_image checkasm_image(checkasm *check, pxp_image shape);
 

@@ -8,10 +8,6 @@
 
 #include <math.h>
 
-static bool one_in(checkasm *check, int count) {
-    return checkasm_random(check, 1, count) == 1;
-}
-
 static pxp_flow_options random_options(checkasm *check) {
     pxp_flow_options options;
     assert_ok(

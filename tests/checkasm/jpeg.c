@@ -6,10 +6,6 @@ enum {
     LONGEST_LIST = 4
 };
 
-static bool one_in(checkasm *check, int count) {
-    return checkasm_random(check, 1, count) == 1;
-}
-
 static pxp_jpeg_options random_options(checkasm *check) {
     pxp_jpeg_options options = pxp_jpeg_defaults();
     options.quality = checkasm_random(check, 0, 100);

@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static bool one_in(checkasm *check, int count) {
-    return checkasm_random(check, 1, count) == 1;
-}
-
 static void change_method(checkasm *check, pxp_patchmatch_options *method) {
     method->levels = checkasm_random(check, 0, 3);
     method->tile_size = 1 << checkasm_random(check, 0, 3);

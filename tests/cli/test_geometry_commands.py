@@ -76,7 +76,7 @@ def test_warp():
 
 @functools.cache
 def rendered(frame):
-    return pixelpair.render_scene(480, 270, seed=3, frame=frame)
+    return pixelpair.render_scene(960, 540, seed=3, frame=frame)
 
 
 def save_scene():
@@ -90,8 +90,8 @@ def save_scene():
 @pytest.mark.parametrize(
     "inputs",
     [
-        "left0.png left1.png -d depth0.npy --second-depth depth1.npy -k 432,432,239.5,134.5",
-        "left0.png right0.png left1.png right1.png --focal 432 --baseline 0.2",
+        "left0.png left1.png -d depth0.npy --second-depth depth1.npy -k 864,864,479.5,269.5",
+        "left0.png right0.png left1.png right1.png --focal 864 --baseline 0.2",
     ],
 )
 def test_scene(inputs):
@@ -105,7 +105,7 @@ def test_scene(inputs):
         pose, np.column_stack([np.reshape(found["rotation"], (3, 3)), found["translation"]])
     )
     assert np.degrees(np.linalg.norm(cv2.Rodrigues(pose[:, :3] @ truth.rotation.T)[0])) < 0.05
-    assert np.linalg.norm(pose[:, 3] - truth.translation) < 0.03 * np.linalg.norm(truth.translation)
+    assert np.linalg.norm(pose[:, 3] - truth.translation) < 0.02 * np.linalg.norm(truth.translation)
     assert found["angle"] == pytest.approx(0.5, abs=0.05)
 
     moving = cv2.imread("moving.png", cv2.IMREAD_UNCHANGED) == 255
@@ -115,7 +115,7 @@ def test_scene(inputs):
     assert np.nanmedian(speed[truth.moving]) == pytest.approx(0.11, abs=0.03)
     assert np.nanmedian(speed[~truth.moving]) < 0.06
     assert_same(np.load("residual.npy"), np.load("measured.npy") - np.load("rigid.npy"))
-    panel = read_rgb("picture.png")[:270, :480]
+    panel = read_rgb("picture.png")[:540, :960]
     assert_same(panel[..., 0] > panel[..., 1], moving)
 
 

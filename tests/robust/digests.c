@@ -1,5 +1,5 @@
 /* digests ISA TRIALS prints a digest of each result of seeded calls. Every build, on every
- * processor, must print the same. */
+ * processor, must print the same. So must the ISA "cuda". */
 #include "robust/calls.h"
 
 #include <inttypes.h>
@@ -21,12 +21,14 @@ static pxp_status print_trial(const toolkit *kit, uint64_t seed, pxp_error *erro
 
 int main(int argc, char **argv) {
     pxp_error error = {.message = "usage: digests ISA TRIALS, with an ISA that can run here"};
-    bool failed = argc != 3 || setenv("PIXELPAIR_ISA", argv[1], 1) != 0;
+    const bool on_gpu = argc == 3 && strcmp(argv[1], "cuda") == 0;
+    bool failed = argc != 3 || (!on_gpu && setenv("PIXELPAIR_ISA", argv[1], 1) != 0);
     for (uint64_t seed = 0; !failed && seed < strtoull(argv[2], NULL, 10); seed++) {
         toolkit kit = toolkit_choose(seed % 2 ? seed : 0);
-        failed = toolkit_open(&kit, PXP_BACKEND_CPU, 2, &error) != PXP_OK ||
-                 strcmp(pxp_context_isa(kit.context), argv[1]) != 0 ||
-                 print_trial(&kit, seed, &error) != PXP_OK;
+        failed =
+            toolkit_open(&kit, on_gpu ? PXP_BACKEND_CUDA : PXP_BACKEND_CPU, 2, &error) != PXP_OK ||
+            strcmp(pxp_context_isa(kit.context), argv[1]) != 0 ||
+            print_trial(&kit, seed, &error) != PXP_OK;
         toolkit_close(&kit);
     }
     if (failed)
