@@ -21,6 +21,7 @@ ORIENTATION_TAG = 0x112
         ("PPM", "L", {}),
         ("TIFF", "L", {}),
         ("TIFF", "RGBA", {"compression": "tiff_lzw"}),
+        ("TIFF", "RGB", {"compression": "tiff_adobe_deflate", "tiffinfo": {317: 2, 65000: "x"}}),
         ("WEBP", "RGB", {"lossless": True}),
     ],
 )
@@ -99,6 +100,25 @@ def test_a_huge_header_is_refused():
     struct.pack_into("<ii", file, 18, 60000, 60000)
     Path("a.bmp").write_bytes(file)
     assert "60000x60000" in refused("info", "a.bmp", status=1)
+
+
+@pytest.mark.parametrize("kind", ["BMP", "PPM", "TIFF"])
+def test_a_size_that_the_file_cannot_hold_is_refused_before_ffmpeg_starts(kind):
+    Image.fromarray(photo()).save("a", kind)
+    file = Path("a").read_bytes().replace(b"67 45", b"16000 16000")
+    for side in (67, 45):
+        file = file.replace(struct.pack("<I", side), struct.pack("<I", 16000), 1)
+    Path("a").write_bytes(file)
+    assert "cannot hold 16000x16000" in refused("info", "a", status=1, env={"PATH": ""})
+
+
+@pytest.mark.parametrize("compression", ["raw", "packbits", "tiff_lzw"])
+def test_a_tiff_with_a_short_strip(compression):
+    Image.fromarray(photo()).save("a.tif", compression=compression)
+    with tifffile.TiffFile("a.tif", mode="r+b") as file:
+        lengths = file.pages[0].tags["StripByteCounts"]
+        lengths.overwrite(lengths.value[0] // 2)
+    assert "damaged" in refused("info", "a.tif", status=1)
 
 
 def test_without_ffmpeg():

@@ -33,9 +33,14 @@ static bool parse_image(specimen input) {
     return any;
 }
 
-static void each_image_or_webp(specimen_taker *take, void *context) {
+static void each_still(specimen_taker *take, void *context) {
     each_image(take, context);
     take((specimen)SPECIMEN("RIFF\x26\0\0\0WEBPEXIF\x1a\0\0\0" TURNING_EXIF), context);
+    take((specimen)SPECIMEN("P5\n# a comment\n2 1\n255\nab"), context);
+    take((specimen)SPECIMEN("MM\0*\0\0\0\10\0\2\1\0\0\3\0\0\0\1\0\2\0\0\1\1\0\4\0\0\0\1\0\0\0\1"),
+         context);
+    take((specimen)SPECIMEN("BM............(\0\0\0\1\0\0\0\1\0\0\0\1\0\10\0\0\0\0\0........"),
+         context);
 }
 
 static bool parse_exif(specimen input) {
@@ -44,6 +49,9 @@ static bool parse_exif(specimen input) {
     REQUIRE(pxp_exif_turn_upright(exif, &image, NULL) == PXP_OK);
     REQUIRE(image.width * image.height == 6);
     pxp_image_free(&image);
+    uint8_t *copy = memcpy(malloc(input.size + !input.size), input.bytes, input.size);
+    pxp_tiff_keep_tags(copy, input.size, (const uint16_t[]){0x112, 0});
+    free(copy);
     return image.width == 2;
 }
 
@@ -108,7 +116,7 @@ static bool parse_setting(specimen input) {
 SEEDS(each_setting, SPECIMEN("step=12"), SPECIMEN("relaxation=1.5e0"), SPECIMEN("color=on"),
       SPECIMEN("refinement=every"), SPECIMEN("value_range=-1,2.5"))
 
-const fuzz_target LIBRARY_TARGETS[] = {{"image", parse_image, each_image_or_webp},
+const fuzz_target LIBRARY_TARGETS[] = {{"image", parse_image, each_still},
                                        {"exif", parse_exif, each_exif},
                                        {"calibration", parse_calibration, each_calibration},
                                        {"container", parse_container, each_container},

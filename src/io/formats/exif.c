@@ -2,6 +2,8 @@
 
 #include "io/formats/samples.h"
 
+#include <string.h>
+
 enum {
     DIRECTORY_POINTER_OFFSET = 4,
     ENTRY_BYTES = 12,
@@ -38,6 +40,25 @@ uint64_t pxp_tiff_number(pxp_bytes tiff, unsigned tag) {
             return first_value(tiff, entry);
     }
     return 0;
+}
+
+void pxp_tiff_keep_tags(uint8_t *data, size_t size, const uint16_t *tags) {
+    const pxp_bytes tiff = {data, size};
+    const uint64_t directory = number_at(tiff, DIRECTORY_POINTER_OFFSET, 4);
+    const uint64_t first = directory + 2, end = first + number_at(tiff, directory, 2) * ENTRY_BYTES;
+    if (end > size)
+        return;
+    uint64_t kept = 0;
+    for (uint64_t entry = first; entry < end; entry += ENTRY_BYTES)
+        for (const uint16_t *tag = tags; *tag; tag++)
+            if (number_at(tiff, entry, 2) == *tag) {
+                memmove(data + first + kept++ * ENTRY_BYTES, data + entry, ENTRY_BYTES);
+                break;
+            }
+    memset(data + first + kept * ENTRY_BYTES, 0, end - first - kept * ENTRY_BYTES);
+    const bool big_endian = data[0] == 'M';
+    data[directory + big_endian] = (uint8_t)kept;
+    data[directory + !big_endian] = (uint8_t)(kept >> 8);
 }
 
 pxp_status pxp_exif_turn_upright(pxp_bytes exif, pxp_image *image, pxp_error *error) {
