@@ -9,10 +9,8 @@ static const struct {
     const char *name;
     void (*run)(pxp_context *context);
 } SUITES[] = {
-    {"flow", bench_flow},
-    {"flow-options", bench_flow_options},
-    {"stereo", bench_stereo},
-    {"geometry", bench_geometry},
+    {"flow", bench_flow},     {"flow-options", bench_flow_options},
+    {"stereo", bench_stereo}, {"geometry", bench_geometry},
     {"jpeg", bench_jpeg},
 };
 

@@ -18,8 +18,8 @@ typedef enum pxp_plane_order {
 
 typedef struct pxp_patchmatch_options {
     /* Planes */
-    int levels;    /* of the pyramid; 0 follows the image's width */
-    int tile_size; /* pixels that share a plane, along each side: 1, 2, 4 or 8 */
+    int levels;           /* of the pyramid; 0 follows the image's width */
+    int tile_size;        /* pixels that share a plane, along each side: 1, 2, 4 or 8 */
     int coarse_tile_size; /* the same at the levels below the full size */
     pxp_plane_start start;
     int scans; /* of 32 disparities each, by a tile that the coarser level does not explain */
@@ -47,10 +47,10 @@ typedef struct pxp_patchmatch_options {
     bool view_propagation; /* one of the changes is the other view's plane */
 
     /* Finishing */
-    int plane_fits; /* passes that fit each plane to those around it */
-    bool check;     /* pixels on which the views disagree, or that match badly, are not valid */
-    bool fill;      /* those pixels take the background's plane */
-    int medians;    /* passes of the weighted median */
+    int plane_fits;  /* passes that fit each plane to those around it */
+    bool check;      /* pixels on which the views disagree, or that match badly, are not valid */
+    bool fill;       /* those pixels take the background's plane */
+    int medians;     /* passes of the weighted median */
     int median_side; /* 3 or 5 votes */
 } pxp_patchmatch_options;
 

@@ -62,7 +62,7 @@ static pxp_status load_functions(pxp_nvof_driver *driver, pxp_error *error) {
 /* A limit is one value, and a set of grids is the sum of several. */
 static pxp_status query(const pxp_nvof_driver *driver, nvof_handle handle, int what, int *sum,
                         pxp_error *error) {
-    uint32_t values[MOST_QUERY_VALUES], count = 0;
+    uint32_t values[MOST_QUERY_VALUES] = {0}, count = 0;
     int result = driver->engine.query(handle, what, NULL, &count);
     if (count > MOST_QUERY_VALUES)
         return PXP_FAIL(error, PXP_ERROR_DEVICE,

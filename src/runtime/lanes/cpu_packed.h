@@ -10,6 +10,7 @@
 #define PXP_NO_UNROLL _Pragma("GCC unroll 1")
 
 /* Declares bytes that a group's lanes share. lanes_publish goes between writes and reads. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare */
 #define PXP_GROUP_BYTES(name, size) _Alignas(PXP_LANES * 4) char name[size]
 
 /* All sites of a stage must call this and vi_transpose equally often, outside their own

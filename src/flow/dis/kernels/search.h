@@ -82,6 +82,14 @@ PXP_INLINE void contest_hold(contest *best, const patch *p, patch_shape shape, c
     best->changed |= vm_uniform(wins);
 }
 
+/* A loop, so that the code of a contest is there only once. */
+PXP_INLINE void contest_hold_both(contest *best, const patch *p, patch_shape shape, candidates near,
+                                  vfloat near_penalty, candidates extra, vfloat extra_penalty) {
+    for (int i = 0; i < 2; i++)
+        if (lockstep_any(i ? extra.lanes : near.lanes))
+            contest_hold(best, p, shape, i ? extra : near, i ? extra_penalty : near_penalty);
+}
+
 /* Where stages overlap, the patch is prepared during the wait. Elsewhere that is put off, since
  * most patches agree with their neighbours and have nothing to try. */
 PXP_INLINE void search_propagate(const pxp_propagate_args *args, pxp_site site, patch_shape shape) {
@@ -109,9 +117,7 @@ PXP_INLINE void search_propagate(const pxp_propagate_args *args, pxp_site site, 
     if (lockstep_any(near.lanes | extra.lanes)) {
         if (!PXP_STAGES_OVERLAP)
             patch_load(&p, shape, matching, site, place);
-        for (int i = 0; i < 2; i++)
-            if (lockstep_any(i ? extra.lanes : near.lanes))
-                contest_hold(&best, &p, shape, i ? extra : near, i ? extra_penalty : near_penalty);
+        contest_hold_both(&best, &p, shape, near, near_penalty, extra, extra_penalty);
         if (matching->iterations && lockstep_any(best.changed)) {
             if (!PXP_STAGES_OVERLAP)
                 descent_prepare(&d, &p, shape);
