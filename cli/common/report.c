@@ -112,17 +112,15 @@ void cli_report_switch(cli_report *report, const char *key, bool on) {
     print_bare(report, key, WORDS[report->json][on]);
 }
 
-void cli_report_settings(cli_report *report, const pxp_setting *table, const void *options) {
-    for (const pxp_setting *setting = table; setting->name; setting++) {
-        char text[PXP_SETTING_TEXT_SIZE];
-        pxp_setting_format(setting, options, text);
-        if (setting->kind == PXP_SETTING_SWITCH)
-            cli_report_switch(report, setting->name, *((const bool *)options + setting->offset));
-        else if (setting->kind == PXP_SETTING_INT || setting->kind == PXP_SETTING_FLOAT)
-            print_bare(report, setting->name, text);
-        else
-            cli_report_text(report, setting->name, text);
-    }
+void cli_report_setting(cli_report *report, const pxp_setting *setting, const void *options) {
+    char text[PXP_SETTING_TEXT_SIZE];
+    pxp_setting_format(setting, options, text);
+    if (setting->kind == PXP_SETTING_SWITCH)
+        cli_report_switch(report, setting->name, *((const bool *)options + setting->offset));
+    else if (setting->kind == PXP_SETTING_INT || setting->kind == PXP_SETTING_FLOAT)
+        print_bare(report, setting->name, text);
+    else
+        cli_report_text(report, setting->name, text);
 }
 
 void cli_report_open(cli_report *report, const char *key, char bracket) {

@@ -26,8 +26,8 @@ void cli_report_number(cli_report *report, const char *key, double number, int d
 
 void cli_report_switch(cli_report *report, const char *key, bool on);
 
-/* Every field of `options` that a table describes. */
-void cli_report_settings(cli_report *report, const pxp_setting *table, const void *options);
+/* The field of `options` that a setting describes. */
+void cli_report_setting(cli_report *report, const pxp_setting *setting, const void *options);
 
 /* Brackets of an object or a list, in JSON only. */
 void cli_report_open(cli_report *report, const char *key, char bracket);

@@ -15,6 +15,14 @@ static void report_value(cli_report *report, const char *key, double value) {
     cli_report_number(report, key, value, 0, "");
 }
 
+static bool engine_reads(const pxp_setting *setting, const pxp_flow_options *options) {
+    if (setting->offset - offsetof(pxp_flow_options, nvof) < sizeof options->nvof)
+        return options->engine == PXP_ENGINE_NVOF;
+    if (setting->offset - offsetof(pxp_flow_options, dis) < sizeof options->dis)
+        return options->engine == PXP_ENGINE_DIS || options->nvof.refine;
+    return true;
+}
+
 static void describe_request(cli_report *report, const cli_request *request) {
     report_value(report, "first_frame", request->first_frame);
     report_value(report, "end_frame",
@@ -32,7 +40,9 @@ static void describe_request(cli_report *report, const cli_request *request) {
         report_value(report, "bound", request->bound);
     if (request->wanted[CLI_PICTURE])
         report_value(report, "max_length", request->max_length);
-    cli_report_settings(report, pxp_flow_settings(), &request->options);
+    for (const pxp_setting *setting = pxp_flow_settings(); setting->name; setting++)
+        if (engine_reads(setting, &request->options))
+            cli_report_setting(report, setting, &request->options);
 }
 
 /* All that comes before the pairs. Free the text even on failure. */

@@ -112,6 +112,7 @@ def test_a_full_disk_stops_the_run_and_leaves_no_partial_file(options, limit):
     ("options", "difference"),
     [
         ("--patch-size 16", '"patch_size": 16'),
+        ("--preset fast", '"stride": 8'),
         ("--format npy", '"flow": "flo", not "flow": "npy"'),
         ("--frames :3", '"end_frame": null, not "end_frame": 3'),
         ("--short-side 32", '"short_side": 32'),
