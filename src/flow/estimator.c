@@ -58,13 +58,8 @@ static pxp_status check_frames(pxp_flow *estimator, const pxp_image *first, cons
                                pxp_error *error) {
     if (!estimator)
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "the estimator is NULL");
-    PXP_TRY(pxp_flow_check_frame(estimator->runner.context, "the first frame", first, error));
-    PXP_TRY(pxp_flow_check_frame(estimator->runner.context, "the second frame", second, error));
-    PXP_TRY(pxp_image_check_same_size("the first frame", first, "the second", second, error));
-    if (first->type != second->type)
-        return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
-                        "the types differ: the first frame is %s but the second is %s",
-                        pxp_type_name(first->type), pxp_type_name(second->type));
+    PXP_TRY(pxp_image_check_pair(estimator->runner.context, "the first frame", first,
+                                 "the second frame", second, error));
     return pxp_flow_check_engine(estimator, first, error);
 }
 

@@ -2,16 +2,11 @@
 #include "stereo/options.h"
 
 #include "runtime/error.h"
+#include "runtime/setting_rows.h"
 #include "runtime/settings.h"
 
 #define FIELD(name) offsetof(pxp_stereo_options, name)
-#define NUMBER(kind, name, min, max, help) \
-    { #name, help, kind, FIELD(patchmatch.name), min, max, NULL }
-#define INT(name, min, max, help) NUMBER(PXP_SETTING_INT, name, min, max, help)
-#define FLOAT(name, min, max, help) NUMBER(PXP_SETTING_FLOAT, name, min, max, help)
-#define SWITCH(name, help) NUMBER(PXP_SETTING_SWITCH, name, 0, 1, help)
-#define CHOICE(name, choices, help) \
-    { #name, help, PXP_SETTING_CHOICE, FIELD(patchmatch.name), 0, 0, choices }
+#define METHOD_FIELD(name) FIELD(patchmatch.name)
 
 static const char *const STARTS[] = {"scan", "random", NULL};
 static const char *const ORDERS[] = {"red-black", "rows", NULL};
