@@ -28,9 +28,10 @@ if(NOT BUILD_SHARED_LIBS)
   if(PIXELPAIR_HAS_CUDA AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
     file(STRINGS cuda_failures.c wrapped REGEX "^[A-Z]+\\(cuda")
     list(TRANSFORM wrapped REPLACE "^[A-Z]+\\(([A-Za-z]+).*" "-Wl,--wrap=\\1")
-    target_sources(test_faults PRIVATE cuda_failures.c)
+    target_sources(test_faults PRIVATE cuda_failures.c nvof_failures.c)
     target_compile_definitions(test_faults PRIVATE TEST_WRAPS_CUDA)
-    target_link_libraries(test_faults PRIVATE CUDA::cudart_static ${wrapped})
+    target_link_libraries(test_faults PRIVATE CUDA::cudart_static ${wrapped}
+                                              -Wl,--wrap=pxp_driver_find)
   endif()
   pixelpair_add_test(file_faults file_faults.c failures.c
                      LIBRARIES test_specimens -Wl,--wrap=pthread_create)

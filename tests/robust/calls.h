@@ -53,6 +53,9 @@ enum {
 
 extern const operation OPERATIONS[OPERATION_COUNT];
 
+/* NULL if there is none. */
+const operation *operation_named(const char *name);
+
 /* The layout changes no sample of the inputs, and so should change none of the results. */
 typedef struct recipe {
     const operation *operation;

@@ -5,16 +5,11 @@
 #include <cuda_runtime_api.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define WRAP(name, may_fail, objects_made, parameters, arguments) \
-    __typeof__(name) __real_##name, __wrap_##name;                \
-    cudaError_t __wrap_##name parameters {                        \
-        if (may_fail && request_fails())                          \
-            return cudaErrorMemoryAllocation;                     \
-        const int left = suspend_failing();                       \
-        const cudaError_t result = __real_##name arguments;       \
-        resume_failing(left);                                     \
-        cuda_objects += (result == cudaSuccess) * objects_made;   \
-        return result;                                            \
+#define WRAP(name, may_fail, objects_made, parameters, arguments)                    \
+    __typeof__(name) __real_##name, __wrap_##name;                                   \
+    cudaError_t __wrap_##name parameters {                                           \
+        RETURN_OR_FAIL(__real_##name arguments, may_fail, cudaErrorMemoryAllocation, \
+                       objects_made);                                                \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -26,6 +21,9 @@ typedef const struct cudaKernelNodeParams *node_parameters;
 
 /* clang-format off */
 MAKES(cudaMalloc, (void **a, size_t b), (a, b))
+MAKES(cudaMallocHost, (void **a, size_t b), (a, b))
+MAKES(cudaMallocAsync, (void **a, size_t b, cudaStream_t c), (a, b, c))
+MAKES(cudaStreamEndCapture, (cudaStream_t a, cudaGraph_t *b), (a, b))
 MAKES(cudaEventCreate, (cudaEvent_t *a), (a))
 MAKES(cudaEventCreateWithFlags, (cudaEvent_t *a, unsigned b), (a, b))
 MAKES(cudaGraphCreate, (cudaGraph_t *a, unsigned b), (a, b))
@@ -52,8 +50,12 @@ USES(cudaGraphAddDependencies,
       const cudaGraphEdgeData *d, size_t e),
      (a, b, c, d, e))
 WRAP(cudaEventSynchronize, false, 0, (cudaEvent_t a), (a))
+USES(cudaStreamIsCapturing, (cudaStream_t a, enum cudaStreamCaptureStatus *b), (a, b))
+USES(cudaPointerGetAttributes, (struct cudaPointerAttributes *a, const void *b), (a, b))
 
 FREES(cudaFree, void *)
+FREES(cudaFreeHost, void *)
+WRAP(cudaFreeAsync, false, -1, (void *a, cudaStream_t b), (a, b))
 FREES(cudaEventDestroy, cudaEvent_t)
 FREES(cudaGraphDestroy, cudaGraph_t)
 FREES(cudaGraphExecDestroy, cudaGraphExec_t)

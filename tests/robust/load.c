@@ -196,9 +196,15 @@ enum {
     MOST_SIDE = 100
 };
 
-static void run_at_random_sizes(call *prepared, const toolkit *kit, long count, uint64_t seed) {
+/* Operations that take turns. */
+typedef struct rota {
+    call prepared[OPERATION_COUNT];
+    int operations;
+} rota;
+
+static void run_at_random_sizes(rota *turns, const toolkit *kit, long count, uint64_t seed) {
     for (long i = 0; i < count; i++) {
-        call *made = &prepared[i % OPERATION_COUNT];
+        call *made = &turns->prepared[i % turns->operations];
         const int width = LEAST_SIDE + random_below(&seed, MOST_SIDE - LEAST_SIDE);
         call_crop(made, width, LEAST_SIDE + random_below(&seed, MOST_SIDE - LEAST_SIDE));
         assert_ok(made->recipe.operation->run(made, kit, &error));
@@ -207,39 +213,56 @@ static void run_at_random_sizes(call *prepared, const toolkit *kit, long count, 
 }
 
 /* The first calls are the largest. A tenth of the rest then fills the caches. */
-static void test_memory_stays_flat(void **state) {
-    (void)state;
-    skip_if_sanitized();
-    static call prepared[OPERATION_COUNT];
-    toolkit kit = toolkit_choose(0);
+static void assert_memory_stays_flat(toolkit kit, const operation *first, int operations,
+                                     long count) {
+    rota turns = {.operations = operations};
     assert_ok(toolkit_open(&kit, backend, 2, &error));
-    for (int i = 0; i < OPERATION_COUNT; i++) {
+    for (int i = 0; i < operations; i++) {
         const call_layout layout = on_gpu() ? LAYOUT_DEVICE : LAYOUT_PACKED;
-        call_prepare(&prepared[i],
-                     (recipe){&OPERATIONS[i], 1, MOST_SIDE, MOST_SIDE, 1, false, layout}, &kit);
-        assert_ok(OPERATIONS[i].run(&prepared[i], &kit, &error));
+        call_prepare(&turns.prepared[i],
+                     (recipe){&first[i], 1, MOST_SIDE, MOST_SIDE, 1, false, layout}, &kit);
+        assert_ok(first[i].run(&turns.prepared[i], &kit, &error));
     }
-    run_at_random_sizes(prepared, &kit, calls / 10, 1);
+    run_at_random_sizes(&turns, &kit, count / 10, 1);
     const usage early = measure();
-    run_at_random_sizes(prepared, &kit, calls - calls / 10, 2);
+    run_at_random_sizes(&turns, &kit, count - count / 10, 2);
     const usage late = measure();
     print_message("megabytes after %ld and %ld calls: heap %.3f, %.3f; resident %.1f, %.1f; "
                   "device %.1f, %.1f\n",
-                  calls / 10, calls, early.heap, late.heap, early.resident, late.resident,
+                  count / 10, count, early.heap, late.heap, early.resident, late.resident,
                   early.device, late.device);
     /* CUDA's driver has a heap of its own, in which cached graphs differ in size. */
     assert_true(late.heap - early.heap < (on_gpu() ? 2 : 0.004));
     assert_true(late.resident - early.resident < 8);
     assert_true(late.device - early.device <= 4);
-    for (int i = 0; i < OPERATION_COUNT; i++)
-        call_release(&prepared[i]);
+    for (int i = 0; i < operations; i++)
+        call_release(&turns.prepared[i]);
     toolkit_close(&kit);
+}
+
+static void test_memory_stays_flat(void **state) {
+    (void)state;
+    skip_if_sanitized();
+    assert_memory_stays_flat(toolkit_choose(0), OPERATIONS, OPERATION_COUNT, calls);
+}
+
+/* Each new size opens a session of the engine, which takes as long as a hundred other calls. */
+static void test_hardware_engine_memory_stays_flat(void **state) {
+    (void)state;
+    skip_if_sanitized();
+    pxp_context *context = on_gpu() ? open_gpu() : open_cpu(1);
+    hardware_engine_or_skip(context);
+    pxp_context_destroy(&context);
+    toolkit kit = toolkit_choose(0);
+    kit.flow_options.engine = PXP_ENGINE_NVOF;
+    assert_memory_stays_flat(kit, operation_named("flow"), 1, calls / 100);
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_threads_give_the_serial_bits),
                                        cmocka_unit_test(test_too_large_a_request_is_survived),
-                                       cmocka_unit_test(test_memory_stays_flat)};
+                                       cmocka_unit_test(test_memory_stays_flat),
+                                       cmocka_unit_test(test_hardware_engine_memory_stays_flat)};
     backend = argc > 1 && strcmp(argv[1], "cuda") == 0 ? PXP_BACKEND_CUDA : PXP_BACKEND_CPU;
     if (on_gpu() && !have_gpu())
         return EXIT_SKIPPED;

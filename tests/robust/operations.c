@@ -2,6 +2,7 @@
 #include "robust/calls.h"
 
 #include <math.h>
+#include <string.h>
 
 #define VIEW(index) (&made->images[index].view)
 #define KIND(...) ((sample_kind){.type = __VA_ARGS__})
@@ -301,3 +302,10 @@ const operation OPERATIONS[OPERATION_COUNT] = {
     OPERATION(flow_to_depth), OPERATION(depth_backward),     OPERATION(scene),
     OPERATION(rectification), OPERATION(disparity_to_depth), OPERATION(points),
     OPERATION(jpeg),          OPERATION(jpeg_list),          {"chroma", prepare_jpeg, run_chroma}};
+
+const operation *operation_named(const char *name) {
+    for (int i = 0; i < OPERATION_COUNT; i++)
+        if (strcmp(OPERATIONS[i].name, name) == 0)
+            return &OPERATIONS[i];
+    return NULL;
+}

@@ -25,6 +25,16 @@ pxp_context *open_gpu(void) {
     return open_context(PXP_BACKEND_CUDA, 0);
 }
 
+pxp_nvof_info hardware_engine_or_skip(pxp_context *context) {
+    pxp_nvof_info info;
+    pxp_error error;
+    if (pxp_nvof_describe(context, &info, &error) != PXP_OK) {
+        print_message("skipped: %s\n", error.message);
+        skip();
+    }
+    return info;
+}
+
 bool have_gpu(void) {
     pxp_cuda_device_info info;
     pxp_error error;

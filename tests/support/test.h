@@ -40,6 +40,9 @@ enum {
 /* Whether there is a GPU. If not, prints why the test is skipped. */
 bool have_gpu(void);
 
+/* Skips the test, and says why, unless the context has NVIDIA's flow engine. */
+pxp_nvof_info hardware_engine_or_skip(pxp_context *context);
+
 /* An uninitialised, packed image in host memory. */
 pxp_image new_image(pxp_type type, pxp_format format, int width, int height, int count);
 

@@ -1,7 +1,7 @@
 /* The CUDA back end: its memory, and how calls are ordered on the caller's streams. */
 #include "runtime/backend.h"
 
-#include "runtime/cuda/download.h"
+#include "runtime/cuda/copy.h"
 #include "runtime/cuda/launch.h"
 #include "runtime/cuda/thread.h"
 
@@ -58,12 +58,8 @@ static pxp_status copy(pxp_context *context, void *to, const void *from, size_t 
                        pxp_error *error) {
     const thread_state callers = enter(context);
     pxp_status status = refuse_capture(context, "a call that copies images", error);
-    if (status == PXP_OK && pxp_cuda_download_pays(context, to, bytes))
-        status = pxp_cuda_download(context, to, from, bytes, error);
-    else if (status == PXP_OK)
-        status =
-            pxp_cuda_status(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, context->stream),
-                            "copy an image", error);
+    if (status == PXP_OK)
+        status = pxp_cuda_copy(context, to, from, bytes, error);
     return leave(callers, status);
 }
 

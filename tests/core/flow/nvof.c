@@ -4,11 +4,7 @@
 static pxp_nvof_info info;
 
 static pxp_flow_options engine_or_skip(const char *name) {
-    pxp_error error;
-    if (pxp_nvof_describe(context, &info, &error) != PXP_OK) {
-        print_message("skipped: %s\n", error.message);
-        skip();
-    }
+    info = hardware_engine_or_skip(context);
     pxp_flow_options options = preset(name);
     options.engine = PXP_ENGINE_NVOF;
     return options;

@@ -1,4 +1,4 @@
-#include "runtime/cuda/download.h"
+#include "runtime/cuda/copy.h"
 
 #include "runtime/cpu/pool.h"
 #include "runtime/cuda/status.h"
@@ -15,13 +15,6 @@ enum {
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
-}
-
-bool pxp_cuda_download_pays(const pxp_context *context, const void *to, size_t bytes) {
-    struct cudaPointerAttributes found;
-    return bytes >= LEAST_BYTES && context->threads > 1 &&
-           cudaPointerGetAttributes(&found, to) == cudaSuccess &&
-           found.type == cudaMemoryTypeUnregistered;
 }
 
 /* As much as the pinned buffer holds. */
@@ -58,10 +51,12 @@ static void deliver_pieces(void *shared, int worker) {
     }
 }
 
-pxp_status pxp_cuda_download(pxp_context *context, char *to, const char *from, size_t bytes,
-                             pxp_error *error) {
-    if (!context->pinned)
-        PXP_CUDA_TRY(cudaMallocHost(&context->pinned, PINNED_BYTES), "pin a buffer", error);
+static pxp_status download_in_pieces(pxp_context *context, char *to, const char *from, size_t bytes,
+                                     pxp_error *error) {
+    void *pinned = context->pinned;
+    if (!pinned)
+        PXP_CUDA_TRY(cudaMallocHost(&pinned, PINNED_BYTES), "pin a buffer", error);
+    context->pinned = pinned;
     const int workers = context->threads < MOST_WORKERS ? context->threads : MOST_WORKERS;
     for (size_t done = 0; done < bytes; done += PINNED_BYTES) {
         download job = {context, to + done, from + done, smaller(PINNED_BYTES, bytes - done),
@@ -71,4 +66,16 @@ pxp_status pxp_cuda_download(pxp_context *context, char *to, const char *from, s
         PXP_CUDA_TRY(job.result, "copy an image", error);
     }
     return PXP_OK;
+}
+
+pxp_status pxp_cuda_copy(pxp_context *context, void *to, const void *from, size_t bytes,
+                         pxp_error *error) {
+    if (bytes >= LEAST_BYTES && context->threads > 1) {
+        struct cudaPointerAttributes found;
+        PXP_CUDA_TRY(cudaPointerGetAttributes(&found, to), "look up a pointer", error);
+        if (found.type == cudaMemoryTypeUnregistered)
+            return download_in_pieces(context, to, from, bytes, error);
+    }
+    return pxp_cuda_status(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, context->stream),
+                           "copy an image", error);
 }
