@@ -67,18 +67,15 @@ static pxp_status query_all(pxp_nvof_driver *driver, nvof_handle handle, pxp_err
     return query(driver, handle, NVOF_QUERY_MAX_HEIGHT, &info->max_height, error);
 }
 
-static pxp_status describe(pxp_nvof_driver *driver, pxp_error *error) {
+pxp_status pxp_nvof_start(const pxp_nvof_driver *driver, nvof_handle *session, pxp_error *error) {
     nvof_handle handle = NULL;
-    PXP_TRY(pxp_nvof_status(driver, NULL,
-                            driver->engine.open(driver->context->primary_context, &handle), "start",
-                            error));
-    const pxp_status status = query_all(driver, handle, error);
-    (void)driver->engine.close(handle);
-    return status;
+    const int result = driver->engine.open(driver->context->primary_context, &handle);
+    *session = result == NVOF_OK ? handle : NULL;
+    return pxp_nvof_status(driver, NULL, result, "start", error);
 }
 
 pxp_status pxp_nvof_driver_open(const pxp_context *context, pxp_nvof_driver *driver,
-                                pxp_error *error) {
+                                nvof_handle *session, pxp_error *error) {
     if (context->backend != PXP_BACKEND_CUDA)
         return PXP_FAIL(
             error, PXP_ERROR_ARGUMENT,
@@ -87,9 +84,21 @@ pxp_status pxp_nvof_driver_open(const pxp_context *context, pxp_nvof_driver *dri
     PXP_TRY(load_functions(driver, error));
     driver->context = context;
     pxp_nvof_driver_enter(driver);
-    const pxp_status status = describe(driver, error);
+    pxp_status status = pxp_nvof_start(driver, session, error);
+    if (status == PXP_OK)
+        status = query_all(driver, *session, error);
     pxp_nvof_driver_leave(driver);
+    if (status != PXP_OK)
+        pxp_nvof_driver_close(driver, *session);
     return status;
+}
+
+void pxp_nvof_driver_close(const pxp_nvof_driver *driver, nvof_handle session) {
+    if (!session)
+        return;
+    pxp_nvof_driver_enter(driver);
+    (void)driver->engine.close(session);
+    pxp_nvof_driver_leave(driver);
 }
 
 void pxp_nvof_driver_enter(const pxp_nvof_driver *driver) {
@@ -106,7 +115,9 @@ pxp_status pxp_nvof_describe(pxp_context *context, pxp_nvof_info *info, pxp_erro
         return PXP_FAIL(error, PXP_ERROR_ARGUMENT,
                         "the context or the place for the answer is NULL");
     pxp_nvof_driver driver = {0};
-    PXP_TRY(pxp_nvof_driver_open(context, &driver, error));
+    nvof_handle session;
+    PXP_TRY(pxp_nvof_driver_open(context, &driver, &session, error));
+    pxp_nvof_driver_close(&driver, session);
     *info = driver.info;
     return PXP_OK;
 }

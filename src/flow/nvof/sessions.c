@@ -23,6 +23,7 @@ typedef struct session {
 struct pxp_nvof {
     pxp_nvof_driver driver;
     nvof_configuration configuration; /* without a size */
+    nvof_handle unconfigured;         /* told the limits, and becomes the first session */
     session sessions[KEPT_SESSIONS];  /* the latest first */
 };
 
@@ -53,13 +54,17 @@ pxp_status pxp_nvof_open(const pxp_context *context, const pxp_flow_options *opt
                                       [PXP_NVOF_MEDIUM] = NVOF_LEVEL_MEDIUM,
                                       [PXP_NVOF_FAST] = NVOF_LEVEL_FAST};
     pxp_nvof_driver driver = {0};
-    PXP_TRY(pxp_nvof_driver_open(context, &driver, error));
-    if (!(driver.info.grids & options->nvof.grid))
-        return refuse_grid(&driver.info, options->nvof.grid, error);
-    *nvof = calloc(1, sizeof **nvof);
-    if (!*nvof)
-        return PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for an estimator");
+    nvof_handle unconfigured;
+    PXP_TRY(pxp_nvof_driver_open(context, &driver, &unconfigured, error));
+    const bool has_grid = driver.info.grids & options->nvof.grid;
+    *nvof = has_grid ? calloc(1, sizeof **nvof) : NULL;
+    if (!*nvof) {
+        pxp_nvof_driver_close(&driver, unconfigured);
+        return has_grid ? PXP_FAIL(error, PXP_ERROR_MEMORY, "out of memory for an estimator")
+                        : refuse_grid(&driver.info, options->nvof.grid, error);
+    }
     (*nvof)->driver = driver;
+    (*nvof)->unconfigured = unconfigured;
     (*nvof)->configuration =
         (nvof_configuration){.grid = (uint32_t)options->nvof.grid,
                              .hint_grid = (uint32_t)choose_hint_grid(&driver.info, options),
@@ -90,6 +95,7 @@ void pxp_nvof_close(pxp_nvof *nvof) {
     for (int i = 0; i < KEPT_SESSIONS; i++)
         close_session(&nvof->driver, &nvof->sessions[i]);
     pxp_nvof_driver_leave(&nvof->driver);
+    pxp_nvof_driver_close(&nvof->driver, nvof->unconfigured);
     free(nvof);
 }
 
@@ -127,12 +133,13 @@ static pxp_status create_buffer(const pxp_nvof_driver *driver, nvof_handle handl
     return PXP_OK;
 }
 
-static pxp_status open_session(const pxp_nvof_driver *driver, const nvof_configuration *wanted,
-                               session *opened, pxp_error *error) {
-    nvof_handle handle = NULL;
-    PXP_TRY(pxp_nvof_status(driver, NULL,
-                            driver->engine.open(driver->context->primary_context, &handle), "start",
-                            error));
+static pxp_status open_session(pxp_nvof *nvof, const nvof_configuration *wanted, session *opened,
+                               pxp_error *error) {
+    const pxp_nvof_driver *driver = &nvof->driver;
+    nvof_handle handle = nvof->unconfigured;
+    nvof->unconfigured = NULL;
+    if (!handle)
+        PXP_TRY(pxp_nvof_start(driver, &handle, error));
     opened->handle = handle;
     PXP_TRY(pxp_nvof_status(driver, handle, driver->engine.configure(handle, wanted),
                             "take these settings", error));
@@ -177,7 +184,7 @@ pxp_status pxp_nvof_select(pxp_nvof *nvof, int width, int height, bool takes_hin
 
     pxp_nvof_driver_enter(&nvof->driver);
     close_session(&nvof->driver, sessions);
-    const pxp_status status = open_session(&nvof->driver, &wanted, sessions, error);
+    const pxp_status status = open_session(nvof, &wanted, sessions, error);
     if (status != PXP_OK)
         close_session(&nvof->driver, sessions);
     pxp_nvof_driver_leave(&nvof->driver);
