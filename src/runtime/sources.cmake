@@ -14,8 +14,8 @@ target_link_libraries(pixelpair PRIVATE ${CMAKE_DL_LIBS})
 if(PIXELPAIR_HAS_CUDA)
   target_sources(pixelpair PRIVATE
     runtime/cuda/backend.c
-    runtime/cuda/devices.c
     runtime/cuda/copy.c
+    runtime/cuda/devices.c
     runtime/cuda/graph.c
     runtime/cuda/launch.c)
   target_link_libraries(pixelpair PRIVATE CUDA::cudart_static)

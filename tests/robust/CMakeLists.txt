@@ -30,6 +30,7 @@ if(NOT BUILD_SHARED_LIBS)
     list(TRANSFORM wrapped REPLACE "^[A-Z]+\\(([A-Za-z]+).*" "-Wl,--wrap=\\1")
     target_sources(test_faults PRIVATE cuda_failures.c nvof_failures.c)
     target_compile_definitions(test_faults PRIVATE TEST_WRAPS_CUDA)
+    target_include_directories(test_faults PRIVATE "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(test_faults PRIVATE CUDA::cudart_static ${wrapped}
                                               -Wl,--wrap=pxp_driver_find)
   endif()

@@ -18,13 +18,13 @@ static void assert_out_of_memory(pxp_status status, const pxp_error *error) {
     assert_true(strlen(error->message) > 0);
 }
 
-static toolkit with_engine(pxp_engine engine) {
+static toolkit with_engine(pxp_flow_engine engine) {
     toolkit kit = toolkit_choose(0);
     kit.flow_options.engine = engine;
     return kit;
 }
 
-static void open_failing_in_turn(pxp_engine engine) {
+static void open_failing_in_turn(pxp_flow_engine engine) {
     toolkit first = with_engine(engine); /* starts the driver, whose own requests must not fail */
     assert_ok(toolkit_open(&first, backend, 2, &error));
     toolkit_close(&first);
@@ -49,7 +49,7 @@ static void test_opening(void **state) {
 }
 
 /* Returns whether the call made that many requests. */
-static bool survives(recipe wanted, pxp_engine engine, int request, uint64_t *digest) {
+static bool survives(recipe wanted, pxp_flow_engine engine, int request, uint64_t *digest) {
     toolkit kit = with_engine(engine);
     assert_ok(toolkit_open(&kit, backend, 3, &error));
     pxp_flow_set_timing(kit.flow, wanted.count == 1);
@@ -74,7 +74,7 @@ static bool survives(recipe wanted, pxp_engine engine, int request, uint64_t *di
 }
 
 /* Returns how many requests the call makes. */
-static int call_failing_in_turn(recipe wanted, pxp_engine engine) {
+static int call_failing_in_turn(recipe wanted, pxp_flow_engine engine) {
     uint64_t expected, got;
     survives(wanted, engine, -1, &expected);
     int request = 0;
@@ -142,15 +142,21 @@ static void test_captured_call(void **state) {
         PXP_ENGINE_DIS);
 }
 
-/* Seed 1 gives hints, which have buffers of their own. */
+/* An idle session stays open and uncounted, as closing the last one is slow. Seed 1 gives hints,
+ * which have buffers of their own. */
 static void test_hardware_engine(void **state) {
     (void)state;
     pxp_context *gpu = open_gpu();
     hardware_engine_or_skip(gpu);
     pxp_context_destroy(&gpu);
+    toolkit idle = with_engine(PXP_ENGINE_NVOF);
+    assert_ok(toolkit_open(&idle, backend, 1, &error));
+    cuda_objects--;
     open_failing_in_turn(PXP_ENGINE_NVOF);
     const recipe wanted = {operation_named("flow"), 1, .width = 160, .height = 128, .count = 1};
     call_failing_in_turn(wanted, PXP_ENGINE_NVOF);
+    cuda_objects++;
+    toolkit_close(&idle);
 }
 #endif
 
