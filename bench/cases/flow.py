@@ -17,13 +17,13 @@ SINTEL = Size(1024, 436)
 COMMAND = "flow {0} {1} -o flow.flo"
 BATCH = 64
 
-# Each preset's peers: OpenCV's preset with the target over it, and the hardware engine's level.
+# Each preset's target over OpenCV, and the hardware engine's level that it is compared with.
 # Then its target in milliseconds on an H100, at 1024x436 and 1920x1080.
 PRESETS = {
-    "ultrafast": ("ultrafast", 3, "fast", 0.08, 0.12),
-    "fast": ("fast", 3, "fast", 0.12, 0.20),
-    "balanced": ("medium", 4, "medium", 0.25, 0.50),
-    "best": ("medium", 0.5, "slow", 0.58, 2.4),
+    "ultrafast": (3, "fast", 0.08, 0.12),
+    "fast": (3, "fast", 0.12, 0.20),
+    "balanced": (4, "medium", 0.25, 0.50),
+    "best": (0.5, "slow", 0.58, 2.4),
 }
 PAIRS_A_SECOND = {"fast": 40_000, "balanced": 12_000}
 # What the engine takes without this library, at the same two sizes.
@@ -57,7 +57,7 @@ def engine(level: str, **keywords: Any) -> Any:
 
 def peers(preset: str, target: float | None = None, **keywords: Any) -> tuple[Peer, ...]:
     """Every map but the flow needs both directions."""
-    rival, _, level, *_ = PRESETS[preset]
+    rival, level = opencv.DIS_RIVALS[preset], PRESETS[preset][1]
     return (
         Peer(f"DIS {rival}", dis(rival, 2 if "maps" in keywords else 1), target),
         Peer(f"nvof {level}", engine(level, **keywords), devices=(CUDA,)),
@@ -65,7 +65,7 @@ def peers(preset: str, target: float | None = None, **keywords: Any) -> tuple[Pe
 
 
 def preset_case(preset: str) -> Case:
-    _, target, _, *figures = PRESETS[preset]
+    target, _, *figures = PRESETS[preset]
     return Case(
         f"flow {preset}",
         partial(pixelpair.flow, preset=preset),

@@ -11,6 +11,8 @@ import numpy as np
 import pixelpair
 
 JPEG_QUALITY = 50
+# The preset of DIS that each of pixelpair's is compared with.
+DIS_RIVALS = {"ultrafast": "ultrafast", "fast": "fast", "balanced": "medium", "best": "medium"}
 SGBM_UNITS = 16  # of its disparities to a pixel, and the multiple that its range must be
 
 Method = Callable[[np.ndarray, np.ndarray], np.ndarray]

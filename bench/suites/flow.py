@@ -13,12 +13,9 @@ from statistics import fmean
 import cv2
 import numpy as np
 from measure import median_milliseconds, print_table
-from peers.opencv import Method, dis, read
+from peers.opencv import DIS_RIVALS, Method, dis, read
 
 import pixelpair
-
-# Each preset, and the preset of OpenCV that its speed is compared with.
-RIVALS = {"ultrafast": "ultrafast", "fast": "fast", "balanced": "medium", "best": "medium"}
 
 
 def read_pair(folder: Path) -> list[np.ndarray]:
@@ -49,15 +46,15 @@ def hardware_methods(device: str) -> dict[str, Method]:
 
 def make_methods(device: str) -> dict[str, Method]:
     """Made anew for each pair, since a small image changes the settings of OpenCV's object."""
-    ours: dict[str, Method] = {p: pixelpair.FlowEstimator(p, device=device) for p in RIVALS}
-    return ours | hardware_methods(device) | {f"OpenCV {p}": dis(p) for p in RIVALS.values()}
+    ours: dict[str, Method] = {p: pixelpair.FlowEstimator(p, device=device) for p in DIS_RIVALS}
+    return ours | hardware_methods(device) | {f"OpenCV {p}": dis(p) for p in DIS_RIVALS.values()}
 
 
 def report(times: dict[str, list[float]], scores: dict[str, dict[str, list]]) -> None:
     sets = sorted({name for by_set in scores.values() for name in by_set})
     rows = []
     for name, milliseconds in times.items():
-        rival = times.get(f"OpenCV {RIVALS.get(name)}")
+        rival = times.get(f"OpenCV {DIS_RIVALS.get(name)}")
         row = [name, f"{fmean(milliseconds):.2f}"]
         row.append(f"{sum(rival) / sum(milliseconds):.2f}" if rival else "")
         everything = [case for cases in scores[name].values() for case in cases]
