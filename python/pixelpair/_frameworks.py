@@ -233,8 +233,10 @@ def differentiable(function: Callable[Parameters, Result]) -> Callable[Parameter
     """Is `untraced`, and hands tensors in training to the namesake in `pixelpair.torch`."""
 
     @untraced
+    @functools.wraps(function)
     def route(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        if not _in_training(sys.modules["torch"], (*args, *kwargs.values())):
+        torch = sys.modules.get("torch")
+        if not (torch and _in_training(torch, (*args, *kwargs.values()))):
             return function(*args, **kwargs)
         for name in ("out", "device"):
             if kwargs.pop(name, None) is not None:
@@ -246,15 +248,7 @@ def differentiable(function: Callable[Parameters, Result]) -> Callable[Parameter
         operator: Callable[..., Result] = getattr(operators, function.__name__)
         return operator(*args, **{"channels_first": False, **kwargs})
 
-    @functools.wraps(function)
-    def wrapper(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        torch, compiler = sys.modules.get("torch"), sys.modules.get("torch.compiler")
-        is_routed = torch and (
-            (compiler and compiler.is_compiling()) or _in_training(torch, (*args, *kwargs.values()))
-        )
-        return route(*args, **kwargs) if is_routed else function(*args, **kwargs)
-
-    return wrapper
+    return route
 
 
 def _in_training(torch: Any, values: tuple[Any, ...]) -> bool:
