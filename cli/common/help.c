@@ -31,11 +31,10 @@ static void print_option(const cli_option *option) {
 }
 
 static void describe_values(const pxp_setting *setting, char text[TEXT_SIZE]) {
-    static const char *const NAMES[] = {[PXP_SETTING_INT] = "N",
-                                        [PXP_SETTING_FLOAT] = "X",
-                                        [PXP_SETTING_SWITCH] = "on|off",
-                                        [PXP_SETTING_CHOICE] = "",
-                                        [PXP_SETTING_RANGE] = "LOW,HIGH"};
+    static const char *const NAMES[] = {
+        [PXP_SETTING_INT] = "N",          [PXP_SETTING_FLOAT] = "X",
+        [PXP_SETTING_SWITCH] = "on|off",  [PXP_SETTING_CHOICE] = "",
+        [PXP_SETTING_RANGE] = "LOW,HIGH", [PXP_SETTING_INT_OR_AUTO] = "N|auto"};
     snprintf(text, TEXT_SIZE, "%s", NAMES[setting->kind]);
     for (int i = 0; setting->kind == PXP_SETTING_CHOICE && setting->choices[i]; i++) {
         const size_t used = strlen(text);
@@ -50,11 +49,7 @@ static void print_setting(const pxp_setting *setting, const void *defaults) {
     describe_values(setting, values);
     pxp_setting_format(setting, defaults, preset);
     const bool is_number = setting->kind == PXP_SETTING_INT || setting->kind == PXP_SETTING_FLOAT;
-    const bool is_disparity = setting->min == -PXP_AUTO_DISPARITY; /* whose limits bind nobody */
-    if (is_disparity &&
-        *(const int *)((const char *)defaults + setting->offset) == PXP_AUTO_DISPARITY)
-        snprintf(preset, sizeof preset, "found automatically");
-    if (is_number && !is_disparity)
+    if (is_number && setting->min > -PXP_SETTING_UNBOUNDED)
         snprintf(limits, sizeof limits, "%.10g to %.10g; ", setting->min, setting->max);
     snprintf(help, sizeof help, "%s (%sdefault: %s)", setting->help, limits, preset);
     print_option(&(cli_option){name, 0, values, help});

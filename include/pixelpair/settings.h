@@ -11,10 +11,15 @@
 typedef enum pxp_setting_kind {
     PXP_SETTING_INT,
     PXP_SETTING_FLOAT,
-    PXP_SETTING_SWITCH, /* a bool; "on" or "off" as text */
-    PXP_SETTING_CHOICE, /* an enum, whose values index `choices` */
-    PXP_SETTING_RANGE   /* a pxp_range; "LOW,HIGH" or "auto" as text */
+    PXP_SETTING_SWITCH,     /* a bool; "on" or "off" as text */
+    PXP_SETTING_CHOICE,     /* an enum, whose values index `choices` */
+    PXP_SETTING_RANGE,      /* a pxp_range; "LOW,HIGH" or "auto" as text */
+    PXP_SETTING_INT_OR_AUTO /* an int, whose `max` leaves it to the library and is "auto" as text */
 } pxp_setting_kind;
+
+enum {
+    PXP_SETTING_UNBOUNDED = 1 << 24 /* as `max`, or negated as `min`: no limit worth showing */
+};
 
 /* Two zeros leave the range to the library. */
 typedef struct pxp_range {

@@ -11,7 +11,7 @@
 #include "pixelpair/timing.h"
 
 enum {
-    PXP_AUTO_DISPARITY = 1 << 24
+    PXP_AUTO_DISPARITY = PXP_SETTING_UNBOUNDED
 };
 
 typedef struct pxp_stereo_options {

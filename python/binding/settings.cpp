@@ -24,7 +24,8 @@ void bind_settings(nb::module_ &module) {
         .value("FLOAT", PXP_SETTING_FLOAT)
         .value("SWITCH", PXP_SETTING_SWITCH)
         .value("CHOICE", PXP_SETTING_CHOICE)
-        .value("RANGE", PXP_SETTING_RANGE);
+        .value("RANGE", PXP_SETTING_RANGE)
+        .value("INT_OR_AUTO", PXP_SETTING_INT_OR_AUTO);
 
     nb::class_<pxp_setting>(module, "Setting")
         .def_ro("name", &pxp_setting::name)

@@ -36,7 +36,6 @@ static void compute(Stereo &self, const Image &left, const Image &right,
 
 void bind_stereo(nb::module_ &module) {
     module.attr("STEREO_PRESETS") = names_of(pxp_stereo_preset_names());
-    module.attr("AUTO_DISPARITY") = static_cast<int>(PXP_AUTO_DISPARITY);
     module.def("stereo_options", stereo_options);
     // The result keeps the first argument, its context, alive.
     module.def("create_stereo", create_stereo, nb::keep_alive<0, 1>());

@@ -67,6 +67,12 @@ _CODECS = {
     ),
     Kind.CHOICE: _Codec("a string", lambda value: isinstance(value, str), str, str),
     Kind.RANGE: _Codec("a pair (low, high) or None", _is_range, _format_range, _parse_range),
+    Kind.INT_OR_AUTO: _Codec(
+        "an integer or None",
+        lambda value: value is None or _is_number(value, numbers.Integral),
+        lambda value: "auto" if value is None else str(value),
+        lambda text: None if text == "auto" else int(text),
+    ),
 }
 
 
@@ -126,5 +132,6 @@ class Table:
 
 
 def _describe(setting: _native.Setting) -> Setting:
-    limits = (setting.min, setting.max) if setting.kind in (Kind.INT, Kind.FLOAT) else None
+    is_number = setting.kind in (Kind.INT, Kind.INT_OR_AUTO, Kind.FLOAT)
+    limits = (setting.min, setting.max) if is_number else None
     return Setting(setting.help, _CODECS[setting.kind].accepts, limits, setting.choices)

@@ -245,8 +245,6 @@ class StereoMatcher(Estimator):
             device=device,
             timing=timing,
         )
-        if self._settings["max_disparity"] == _native.AUTO_DISPARITY:
-            self._settings["max_disparity"] = None
         switches = bool(timing), bool(planes), bool(both_views)
         self._fixed = _Arguments(
             self._options, *switches, order, bool(channels_first), device, calibration

@@ -16,14 +16,14 @@ typedef union setting_value {
     pxp_range range;
 } setting_value;
 
+static const char AUTOMATIC[] = "auto";
 static const char *const SWITCH_NAMES[] = {"off", "on", NULL};
 
 static size_t value_size(const pxp_setting *setting) {
-    static const size_t SIZES[] = {[PXP_SETTING_INT] = sizeof(int),
-                                   [PXP_SETTING_FLOAT] = sizeof(float),
-                                   [PXP_SETTING_SWITCH] = sizeof(bool),
-                                   [PXP_SETTING_CHOICE] = sizeof(int),
-                                   [PXP_SETTING_RANGE] = sizeof(pxp_range)};
+    static const size_t SIZES[] = {
+        [PXP_SETTING_INT] = sizeof(int),         [PXP_SETTING_FLOAT] = sizeof(float),
+        [PXP_SETTING_SWITCH] = sizeof(bool),     [PXP_SETTING_CHOICE] = sizeof(int),
+        [PXP_SETTING_RANGE] = sizeof(pxp_range), [PXP_SETTING_INT_OR_AUTO] = sizeof(int)};
     return SIZES[setting->kind];
 }
 
@@ -79,7 +79,7 @@ static bool is_choice(const pxp_setting *setting, int index) {
 }
 
 static pxp_status check_value(const pxp_setting *setting, setting_value value, pxp_error *error) {
-    if (setting->kind == PXP_SETTING_INT)
+    if (setting->kind == PXP_SETTING_INT || setting->kind == PXP_SETTING_INT_OR_AUTO)
         return check_number(setting, (float)value.integer, error);
     if (setting->kind == PXP_SETTING_FLOAT)
         return check_number(setting, value.real, error);
@@ -119,10 +119,12 @@ static const char *parse_number(const char *text, char terminator, float *number
 
 static pxp_status parse_integer(const pxp_setting *setting, const char *text, int *integer,
                                 pxp_error *error) {
-    float number;
-    if (!parse_number(text, '\0', &number) || number != floorf(number))
-        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be a whole number, not \"%s\"",
-                        setting->name, text);
+    const bool has_auto = setting->kind == PXP_SETTING_INT_OR_AUTO;
+    float number = (float)setting->max;
+    const bool is_auto = has_auto && strcmp(text, AUTOMATIC) == 0;
+    if (!is_auto && (!parse_number(text, '\0', &number) || number != floorf(number)))
+        return PXP_FAIL(error, PXP_ERROR_ARGUMENT, "%s must be a whole number%s, not \"%s\"",
+                        setting->name, has_auto ? " or auto" : "", text);
     PXP_TRY(check_number(setting, number, error));
     *integer = (int)number;
     return PXP_OK;
@@ -131,7 +133,7 @@ static pxp_status parse_integer(const pxp_setting *setting, const char *text, in
 static pxp_status parse_range(const pxp_setting *setting, const char *text, pxp_range *range,
                               pxp_error *error) {
     *range = (pxp_range){0, 0};
-    if (strcmp(text, "auto") == 0)
+    if (strcmp(text, AUTOMATIC) == 0)
         return PXP_OK;
     const char *rest = parse_number(text, ',', &range->low);
     if (rest && parse_number(rest, '\0', &range->high) && !is_automatic(*range))
@@ -146,6 +148,7 @@ static pxp_status parse_value(const pxp_setting *setting, const char *text, sett
     int index = 0;
     switch (setting->kind) {
     case PXP_SETTING_INT:
+    case PXP_SETTING_INT_OR_AUTO:
         return parse_integer(setting, text, &value->integer, error);
     case PXP_SETTING_RANGE:
         return parse_range(setting, text, &value->range, error);
@@ -190,11 +193,19 @@ static size_t format_number(float number, char *text, size_t size) {
     return strlen(text);
 }
 
+static bool is_left_to_library(const pxp_setting *setting, setting_value value) {
+    if (setting->kind == PXP_SETTING_INT_OR_AUTO)
+        return value.integer == setting->max;
+    return setting->kind == PXP_SETTING_RANGE && is_automatic(value.range);
+}
+
 void pxp_setting_format(const pxp_setting *setting, const void *options,
                         char text[PXP_SETTING_TEXT_SIZE]) {
     const size_t size = PXP_SETTING_TEXT_SIZE;
     const setting_value value = read_field(setting, options);
-    if (setting->kind == PXP_SETTING_FLOAT) {
+    if (is_left_to_library(setting, value)) {
+        (void)snprintf(text, size, "%s", AUTOMATIC);
+    } else if (setting->kind == PXP_SETTING_FLOAT) {
         format_number(value.real, text, size);
     } else if (setting->kind == PXP_SETTING_SWITCH) {
         (void)snprintf(text, size, "%s", SWITCH_NAMES[value.on]);
@@ -202,8 +213,6 @@ void pxp_setting_format(const pxp_setting *setting, const void *options,
         (void)snprintf(text, size, "%s", setting->choices[value.integer]);
     } else if (setting->kind != PXP_SETTING_RANGE) {
         (void)snprintf(text, size, "%d", value.integer);
-    } else if (is_automatic(value.range)) {
-        (void)snprintf(text, size, "auto");
     } else {
         size_t length = format_number(value.range.low, text, size);
         text[length++] = ',';

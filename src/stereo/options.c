@@ -13,9 +13,9 @@ static const char *const ORDERS[] = {"red-black", "rows", NULL};
 
 static const pxp_setting SETTINGS[] = {
     {"min_disparity", "the least disparity to search", PXP_SETTING_INT, FIELD(min_disparity),
-     -PXP_AUTO_DISPARITY, PXP_AUTO_DISPARITY, NULL},
-    {"max_disparity", "the greatest disparity to search", PXP_SETTING_INT, FIELD(max_disparity),
-     -PXP_AUTO_DISPARITY, PXP_AUTO_DISPARITY, NULL},
+     -PXP_SETTING_UNBOUNDED, PXP_SETTING_UNBOUNDED, NULL},
+    {"max_disparity", "the greatest disparity to search", PXP_SETTING_INT_OR_AUTO,
+     FIELD(max_disparity), -PXP_SETTING_UNBOUNDED, PXP_AUTO_DISPARITY, NULL},
     {"value_range", "the values of black and white", PXP_SETTING_RANGE, FIELD(value_range), 0, 0,
      NULL},
     {"dense", "give filled pixels a value, and not NaN", PXP_SETTING_SWITCH, FIELD(dense), 0, 1,

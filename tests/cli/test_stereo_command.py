@@ -94,6 +94,17 @@ def test_depth_and_cloud_hold_the_measured_pixels():
     assert printed["max"] <= 35  # ndisp
 
 
+def test_auto_sets_aside_the_calibrations_range():
+    Path("calib.txt").write_text(CALIB.replace("ndisp=35", "ndisp=12"))
+    run("stereo", *PAIR, "-o", "found.npy")
+    run("stereo", *PAIR, "--calib", "calib.txt", "--max-disparity", "auto", "-o", "auto.npy")
+    assert_same(np.load("auto.npy"), np.load("found.npy"))
+    assert np.load("auto.npy").max() > 25
+    assert "whole number or auto" in refused(
+        "stereo", *PAIR, "--max-disparity", "all", "-o", "d.npy"
+    )
+
+
 def test_options_add_filled_pixels_and_drop_far_ones():
     common = ("stereo", *PAIR, "--calib", "calib.txt", "--keep-filled", "--cloud", "c.ply")
     assert report(*common, "--depth", "z.npy")["points"] == WIDTH * HEIGHT

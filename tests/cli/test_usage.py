@@ -26,7 +26,7 @@ def test_every_command_has_help_that_fits_and_a_place_in_the_manual():
 
 def test_help_gives_defaults_and_limits_that_mean_something():
     text = " ".join(run("stereo", "--help").split())
-    assert "greatest disparity to search (default: found automatically)" in text
+    assert "N|auto the greatest disparity to search (default: auto)" in text
     assert "least disparity to search (default: 0)" in text
 
 
