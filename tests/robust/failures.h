@@ -18,7 +18,7 @@ void resume_failing(int left);
 /* How many of the GPU's allocations, events, graphs and sessions are alive. */
 extern int cuda_objects;
 
-/* The body of a replacement for a call of the GPU, where 0 is success.  */
+/* The body of a replacement for a call of the GPU, where 0 is success. */
 #define RETURN_OR_FAIL(real_call, may_fail, failure, objects_made) \
     if ((may_fail) && request_fails())                             \
         return failure;                                            \
