@@ -8,9 +8,10 @@ import argparse
 
 import numpy as np
 from measure import print_table
+from peers.opencv import DIS_RIVALS
 
 import pixelpair
-from suites.flow import RIVALS, errors, read_pair
+from suites.flow import errors, read_pair
 
 
 def best_half_share(error: np.ndarray, doubt: np.ndarray) -> float:
@@ -21,7 +22,7 @@ def run(options: argparse.Namespace) -> None:
     truths = sorted(options.folder.glob("*/flow.png")) if options.folder else []
     if not truths:
         raise SystemExit(__doc__)
-    methods = [(preset, "dis") for preset in RIVALS]
+    methods = [(preset, "dis") for preset in DIS_RIVALS]
     methods += [("balanced", "nvof")] if options.device == "cuda" else []
     rows = []
     for preset, engine in methods:
