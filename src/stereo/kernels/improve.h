@@ -1,8 +1,7 @@
 /* An iteration of PatchMatch. A tile tries its neighbours' planes, and then changes to the best:
  * the plane through its neighbours, the other view's plane, and random steps of shrinking size.
  *
- *   energy = cost + smoothness * sum over the four neighbours of likeness * need * min(gap / limit,
- * 1)
+ *   energy = cost + smoothness * sum over 4 neighbours of likeness * need * min(gap / limit, 1)
  *
  * where the gap is the mean distance between two planes at their two anchors. A tile needs a
  * neighbour more, the worse it matches and the better that one does.

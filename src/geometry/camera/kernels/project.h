@@ -64,8 +64,9 @@ PXP_INLINE projected begin_projection(const row_camera *camera, vreal x, vreal d
     point.alpha = inverse_depth ? vr_set(1) : bounded;
     point.beta = inverse_depth ? bounded : vr_set(1);
     vreal e[3];
-    EACH_AXIS(i)
-    e[i] = vr_fma(point.alpha, turn_of(camera, i, x), point.beta * vr_set(camera->shift[i]));
+    EACH_AXIS(i) {
+        e[i] = vr_fma(point.alpha, turn_of(camera, i, x), point.beta * vr_set(camera->shift[i]));
+    }
     const vreal z = point.alpha + e[2];
     point.inverse_z = 1 / z;
     point.flow[0] = vr_fma(-x, e[2], e[0]);
@@ -100,9 +101,10 @@ PXP_INLINE void project_set(const pxp_depth_args *args, pxp_site site, pxp_packi
     const vreal invalid = invalid_result(args);
     projected points[PXP_SWEEP_GROUPS];
     if (ON_CPU)
-        EACH_OF_SET(i)
-    points[i] = begin_projection(camera, columns_from(first) + (real)(i * GROUP_SPACING), depths[i],
-                                 inverse_depth);
+        EACH_OF_SET(i) {
+            points[i] = begin_projection(camera, columns_from(first) + (real)(i * GROUP_SPACING),
+                                         depths[i], inverse_depth);
+        }
     EACH_OF_SET(i) {
         const int x = first + i * GROUP_SPACING;
         points[i] = end_projection(
@@ -114,8 +116,10 @@ PXP_INLINE void project_set(const pxp_depth_args *args, pxp_site site, pxp_packi
         row_store(flow, x, vector);
     }
     if (args->valid.data)
-        EACH_OF_SET(i)
-    store_mask(mask_row(&args->valid, packing, site), first + i * GROUP_SPACING, points[i].valid);
+        EACH_OF_SET(i) {
+            store_mask(mask_row(&args->valid, packing, site), first + i * GROUP_SPACING,
+                       points[i].valid);
+        }
 }
 
 /* An early kernel: the first depths are on their way while the cameras are prepared. */

@@ -46,8 +46,9 @@ PXP_INLINE void triangulate(const pxp_depth_args *args, pxp_site site) {
     EACH_BATCH(x, site, flow.width) {
         vreal flows[GROUPS_AHEAD][2];
         EACH_AHEAD(i) row_load(flow, x + i * GROUP_SPACING, flows[i]);
-        EACH_AHEAD(i)
-        triangulate_group(args, site, &camera, x + i * GROUP_SPACING, flows[i]);
+        EACH_AHEAD(i) {
+            triangulate_group(args, site, &camera, x + i * GROUP_SPACING, flows[i]);
+        }
     }
 }
 
