@@ -21,7 +21,7 @@ def read(path: Path) -> HostArray:
 
 
 def read_image(path: Path) -> HostArray:
-    """Reads a PNG, JPEG, BMP, PPM, PFM or .npy; or, through ffmpeg, a TIFF or WebP.
+    """Reads a PNG, JPEG, PPM, PFM or .npy; or, through ffmpeg, a BMP, TIFF or WebP.
 
     Returns:
         An upright (H, W) grey, (H, W, 3) RGB or (H, W, 4) RGBA array of uint8, uint16 or float32.
